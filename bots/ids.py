@@ -45,6 +45,7 @@ class Step(StrEnum):
     DONE = "done"
     EDIT = "edit"
     NEWS = "news"
+    NOT_EMERGENCY = "not_emergency"
     START = "start"
     DEFER = "defer"
     SKIP = "skip"

@@ -59,6 +59,8 @@ async def add(
     with steps_despite_failure(" ".join(text), services.clock):
         report = await services.intake.add(details, user())
     _show_item(services, report, as_json, in_full=True)
+    if report.emergency and not as_json:
+        hint(f'If it is a false alarm: housecheck items not-emergency {report.id} --note "why"')
     if report.duplicates and not as_json:
         hint(f"If it is the same job: housecheck items merge {report.id} {report.duplicates[0].id}")
 
@@ -142,6 +144,15 @@ async def update(
 ) -> None:
     """Add news to an item. A deferred item that got worse comes back."""
     _show_item(services, await services.registry.add_news(item_id, " ".join(news), user()), as_json)
+
+
+@app.command()
+@with_services
+async def not_emergency(
+    services: Services, item_id: ItemId, note: Note = None, as_json: AsJson = False
+) -> None:
+    """Say that an emergency is a false alarm, and why. The item stays, as an ordinary repair."""
+    _show_item(services, await services.registry.not_an_emergency(item_id, user(), note=note), as_json)
 
 
 @app.command()

@@ -99,6 +99,7 @@ def _register_adding(server: Server, services: Services) -> None:
         with steps_despite_failure(text, services.clock):
             report = await services.intake.add(details, assistant(call))
         for other in (*report.duplicates, *report.past_repairs):
+            _abridged(other)
             other.description, other.extra = shorten(other.description, _LONGEST_NOTE), {}
         return _abridged(report)
 
@@ -172,7 +173,9 @@ def _register_changing(server: Server, services: Services) -> None:
     async def move_item(
         call: Call,
         item_id: ItemId,
-        step: Literal["start", "done", "defer", "skip", "decline", "reopen", "merge", "news"],
+        step: Literal[
+            "start", "done", "defer", "skip", "decline", "reopen", "merge", "news", "not_emergency"
+        ],
         note: Annotated[str | None, Field(description="A reason; for `news`, what has changed.")] = None,
         until: Annotated[
             date | None, Field(description="For `defer`; for `skip`, the next due date.")
@@ -180,7 +183,10 @@ def _register_changing(server: Server, services: Services) -> None:
         cost: Annotated[float | None, Field(description="For `done`: what it really cost.")] = None,
         into: Annotated[str | None, Field(description="For `merge`: the item to keep.")] = None,
     ) -> Item:
-        """Move an item along its life, as the person asks. `skip` is for recurring jobs."""
+        """Move an item along its life, as the person asks. `skip` is for recurring jobs.
+
+        `not_emergency` ends a false alarm. Use it only if the person says so, with their reason as `note`.
+        """
         registry, actor = services.registry, assistant(call)
         if step == "merge" and not into:
             raise InputError("Say which item to keep, in `into`.")
@@ -193,6 +199,7 @@ def _register_changing(server: Server, services: Services) -> None:
             "reopen": lambda: registry.reopen(item_id, actor, note=note),
             "merge": lambda: registry.merge(item_id, into or "", actor, note=note),
             "news": lambda: registry.add_news(item_id, note or "", actor),
+            "not_emergency": lambda: registry.not_an_emergency(item_id, actor, note=note),
         }
         return _abridged(await steps[step]())
 
@@ -200,6 +207,7 @@ def _register_changing(server: Server, services: Services) -> None:
 def _abridged(item: _Item) -> _Item:
     if len(item.description) > _LONGEST_DESCRIPTION:
         item.description = shorten(item.description, _LONGEST_DESCRIPTION)
+    item.false_alarm = item.false_alarm and shorten(item.false_alarm, _LONGEST_NOTE)
     item.extra = {
         name: shorten(text, _LONGEST_NOTE) for name, text in list(item.extra.items())[:_MOST_LISTED]
     }

@@ -18,6 +18,7 @@ STEP_NAMES = {
     Step.DONE: "Mark done",
     Step.EDIT: "Edit",
     Step.NEWS: "Add news",
+    Step.NOT_EMERGENCY: "Not an emergency",
     Step.START: "Start work",
     Step.DEFER: "Defer",
     Step.SKIP: "Skip this time",

@@ -82,6 +82,7 @@ async def _take(visit: Visit, step: Step, item_id: str, fields: dict[str, Any]) 
     changes: dict[Step, Callable[[], Awaitable[Item]]] = {
         Step.DONE: lambda: registry.done(item_id, actor, cost=_cost(visit, fields.get("cost")), note=note),
         Step.NEWS: lambda: registry.add_news(item_id, note or "", actor),
+        Step.NOT_EMERGENCY: lambda: registry.not_an_emergency(item_id, actor, note=note),
         Step.START: lambda: registry.start(item_id, actor),
         Step.DEFER: lambda: registry.defer(item_id, actor, until=day, note=note),
         Step.SKIP: lambda: registry.skip(item_id, actor, next_due=day, note=note),
@@ -90,8 +91,11 @@ async def _take(visit: Visit, step: Step, item_id: str, fields: dict[str, Any]) 
         Step.REOPEN: lambda: registry.reopen(item_id, actor, note=note),
     }
     item = await changes[step]()
-    outcome = f"merged into {item.id}" if step is Step.MERGE else phrases.state(item)
-    lead = f"Added your news to {item_id}." if step is Step.NEWS else f"{item_id} is now {outcome}."
+    lead = {
+        Step.MERGE: f"{item_id} is now merged into {item.id}.",
+        Step.NEWS: f"Added your news to {item_id}.",
+        Step.NOT_EMERGENCY: f"{item_id} is no longer an emergency.",
+    }.get(step, f"{item_id} is now {phrases.state(item)}.")
     await present(visit, item, lead, replace=True)
 
 

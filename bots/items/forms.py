@@ -59,7 +59,7 @@ def edit_form(item: Item, *, may_decide: bool) -> Json:
 
 def step_form(step: Step, item: Item) -> Json:
     """For every step but an edit, which has its own form, and a start, which needs none."""
-    reasoned = item.emergency and step in (Step.DEFER, Step.DECLINE)
+    reasoned = item.emergency and step in (Step.DEFER, Step.DECLINE, Step.NOT_EMERGENCY)
     box = text_box(multiline=True, limit=NOTE_LIMIT)
     note = field("note", "Reason" if reasoned else "Note", box, optional=not reasoned)
     usual = f"If left empty: tomorrow for an emergency, else in {DEFER_DAYS} days or when it is due."

@@ -30,6 +30,7 @@ def steps_for(person: Person, item: Item) -> list[Step]:
     else:
         unfit = {
             Step.START: item.status is Status.IN_PROGRESS,
+            Step.NOT_EMERGENCY: not item.emergency,
             Step.SKIP: not item.recurrence,
             Step.REOPEN: item.status is not Status.DEFERRED,
         }

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from housecheck.errors import InputError
+from housecheck.maintenance.false_alarms import unless_cleared
 from housecheck.maintenance.items import (
     BY_PERSON,
     BY_RULES,
@@ -17,7 +18,10 @@ from housecheck.maintenance.items import (
 from housecheck.maintenance.rules.hazards import hazard_in
 from housecheck.maintenance.rules.intake import assess
 from housecheck.maintenance.rules.location import locate
+from housecheck.maintenance.rules.playbooks import best_match
 from housecheck.maintenance.rules.reading import read
+from housecheck.maintenance.rules.subject import subjects
+from housecheck.maintenance.vocabulary import Assessment
 from housecheck.text import accept, shorten
 
 _NAME_LIMIT = 200
@@ -31,12 +35,13 @@ def draft(details: Details, *, number: int, now: datetime, today: date, **stored
     if not fields.get("title"):
         raise InputError('Say what needs doing, such as "kitchen tap dripping".')
     text = f"{fields['title']}.\n{fields.get('description', '')}"
-    if fields.keys() >= {"category", "urgency", "impact"}:
+    cleared = stored.get("false_alarm")
+    if fields.keys() >= {"category", "urgency", "impact"} and not cleared:
         reading = read(text)
         span = locate(reading)
         by_rule = {"hazard": hazard_in(reading, today), "location": reading.quote(*span) if span else None}
     else:
-        by_rule = vars(assess(text, today=today))
+        by_rule = vars(judge(text, cleared, today))
     fields = {"scored_by": BY_RULES, **by_rule, **fields}
     made = {"id": f"{PREFIXES[fields['category']]}-{number}", "ref": uuid4().hex, "created_at": now}
     return StoredItem(**{"number": number, "updated_at": now, **made, **fields, **stored})
@@ -48,12 +53,30 @@ def revision(item: StoredItem, details: Details, today: date) -> dict[str, Any]:
     if "title" in fields and not fields["title"]:
         raise InputError("An item needs a title.")
     if (text := item.model_copy(update=fields).text) != item.text:
-        assessment = assess(text, today=today)
+        assessment = judge(text, item.false_alarm, today)
         by_rule = {"urgency", "impact", "reason"} if item.scored_by != BY_PERSON else set()
         fields = {name: getattr(assessment, name) for name in {"hazard", *by_rule}} | fields
         if by_rule:
             fields = {"scored_by": BY_RULES, "model_quadrant": None} | fields
     return {name: value for name, value in fields.items() if getattr(item, name) != value}
+
+
+def judge(text: str, cleared: str | None, today: date) -> Assessment:
+    """The rules' assessment, less any emergency that lies in words which a person has `cleared`."""
+    assessment = assess(text, today=today)
+    hazard = unless_cleared(assessment.hazard, text, cleared, today)
+    if hazard == assessment.hazard:
+        return assessment
+    if hazard:
+        return assessment.model_copy(update={"hazard": hazard, "reason": f"Emergency: {hazard.name}."})
+    reading = read(text)
+    book = best_match(reading, subjects(reading), assessment.category).playbook
+    usual = {
+        "urgency": book.urgency,
+        "impact": book.impact,
+        "reason": "A person said that it is no emergency.",
+    }
+    return assessment.model_copy(update={"hazard": None, **usual})
 
 
 def check_date(day: date) -> date:

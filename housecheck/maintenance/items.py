@@ -30,6 +30,8 @@ PREFIXES = {
     Category.GENERAL: "GN",
 }
 ITEM_ID = re.compile(rf"\b((?:{'|'.join(PREFIXES.values())})-\d+)\b")
+ADDED_WORDS = re.compile(r"^(?:Update \d{4}-\d\d-\d\d|Also reported as [A-Z]{2}-\d+): ", re.MULTILINE)
+"""Where news and merges begin to add to a description."""
 
 _CLEARABLE = ("description", "location", "due", "repeat", "assignee")
 _HAZARD_FLOOR = 0.95
@@ -68,6 +70,8 @@ class StoredItem(BaseModel):
     model_quadrant: Quadrant | None = None
     reason: str
     hazard: Hazard | None = None
+    false_alarm: str | None = None
+    """Its sentences that a person has said report no emergency."""
     status: Status = Status.OPEN
     resolution: Resolution | None = None
     due: date | None = None

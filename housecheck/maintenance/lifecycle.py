@@ -6,16 +6,14 @@ from datetime import date, timedelta
 
 from housecheck.errors import ConflictError, InputError
 from housecheck.maintenance.changes import Changes
-from housecheck.maintenance.drafting import check_date, revision
-from housecheck.maintenance.items import BY_PERSON, TEXT_LIMIT, Details, Item, Resolution, Status
-from housecheck.maintenance.rules.intake import assess
+from housecheck.maintenance.drafting import check_date, judge, revision
+from housecheck.maintenance.false_alarms import cleared_with
+from housecheck.maintenance.items import ADDED_WORDS, BY_PERSON, TEXT_LIMIT, Details, Item, Resolution, Status
 from housecheck.text import fold
 
 DEFER_DAYS = 14
 EMERGENCY_DEFER_DAYS = 1
 _WORSE = re.compile(r"(?<!\bno )(?<!not )(?<!n't )\b(worse\w*|spreading|bigger|louder|faster|stronger)\b")
-# Where `add_news` and `merge` begin to add to a description.
-_ADDED_WORDS = re.compile(r"^(Update \d{4}-\d\d-\d\d|Also reported as [A-Z]{2}-\d+): ", re.MULTILINE)
 _BOOKKEEPING = {"scored_by", "model_quadrant", "reason", "assignee_slack_id", "hazard", "status"}
 _OUTCOMES: dict[Resolution, str] = {
     "fixed": "marked done",
@@ -48,7 +46,7 @@ def add_news(changes: Changes, item: Item, news: str) -> Item:
     """News joins the item's words. It can raise the scores or reveal an emergency, and never lowers them."""
     require_unfinished(item)
     description = f"{item.description}\nUpdate {changes.today}: {' '.join(news.split())}".strip()
-    found = assess(news, today=changes.today)
+    found = judge(news, item.false_alarm, changes.today)
     said_worse = bool(_WORSE.search(fold(news)))
     # A hazard has a floor of its own, which goes when the hazard does.
     raises_scores = said_worse and not found.hazard
@@ -63,6 +61,22 @@ def add_news(changes: Changes, item: Item, news: str) -> Item:
         impact=max(item.impact, found.impact) if raises_scores else item.impact,
     )
     return _wake(changes, updated) if said_worse or _is_worse(updated, item) else updated
+
+
+def call_false_alarm(changes: Changes, item: Item, reason: str | None) -> Item:
+    """End an emergency that the rules misread. The item stays, as an ordinary repair."""
+    require_unfinished(item)
+    if not item.hazard:
+        raise ConflictError(f"{item.id} is not an emergency.")
+    if not reason:
+        raise InputError(f"Give a reason why {item.id} is not an emergency ({item.hazard.name}).")
+    cleared, scores = cleared_with(item.false_alarm, item.text), {}
+    # Only an emergency gets full marks from the rules. Lower scores were the item's own.
+    if item.scored_by != BY_PERSON and item.urgency == item.impact == 1:
+        scores = judge(item.text, cleared, changes.today).model_dump(include={"urgency", "impact", "reason"})
+    changes.tell_reporters(item, "was marked as not an emergency", reason)
+    what = f"marked as not an emergency (was: {item.hazard.name})"
+    return changes.update(item, what, reason, hazard=None, false_alarm=cleared, **scores)
 
 
 def approve(changes: Changes, item: Item, note: str | None) -> Item:
@@ -165,6 +179,7 @@ def merge(changes: Changes, duplicate: Item, kept: Item, note: str | None) -> It
         description=f"{kept.description}\nAlso reported as {duplicate.id}: {duplicate.text}".strip()[
             :TEXT_LIMIT
         ],
+        false_alarm=cleared_with(kept.false_alarm, duplicate.false_alarm),
         followers=sorted(filter(None, {*kept.followers, *duplicate.followers, duplicate.reporter_slack_id})),
         scored_by=BY_PERSON if duplicate.scored_by == BY_PERSON else kept.scored_by,
         urgency=max(kept.urgency, duplicate.urgency),
@@ -204,10 +219,10 @@ def _add_next_occurrence(changes: Changes, item: Item, chosen: date | None) -> s
     # What happened to this occurrence, an emergency above all, is not the next one's.
     inherited = {name: getattr(item, name) for name in Details.model_fields} | {
         "due": due,
-        "description": _ADDED_WORDS.split(item.description)[0],
+        "description": ADDED_WORDS.split(item.description)[0],
     }
     if item.scored_by != BY_PERSON:
         inherited |= {"urgency": None, "impact": None}
     asleep = {"status": Status.DEFERRED, "deferred_until": item.recurrence.wakes_on(due)}
-    following = changes.draft(Details(**inherited), extra=item.extra, **asleep)
+    following = changes.draft(Details(**inherited), extra=item.extra, false_alarm=item.false_alarm, **asleep)
     return changes.add(following, f"follows {item.id}").id

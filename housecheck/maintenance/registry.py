@@ -75,6 +75,9 @@ class Registry:
             raise InputError("Say what has changed.")
         return await self._apply(lifecycle.add_news, item_id, actor, text)
 
+    async def not_an_emergency(self, item_id: str, actor: Actor, *, note: str | None) -> Item:
+        return await self._apply(lifecycle.call_false_alarm, item_id, actor, clean_note(note))
+
     async def start(self, item_id: str, actor: Actor, *, note: str | None = None) -> Item:
         return await self._apply(lifecycle.start, item_id, actor, clean_note(note))
 

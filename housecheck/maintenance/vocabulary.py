@@ -44,7 +44,7 @@ class Quadrant(StrEnum):
 
 
 class Hazard(BaseModel):
-    """An emergency found by rule. No person's score and no model lowers it."""
+    """An emergency found by rule. No score and no model lowers it; a person may call it a false alarm."""
 
     model_config = ConfigDict(frozen=True)
 

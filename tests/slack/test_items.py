@@ -133,6 +133,16 @@ async def test_done_reads_a_cost_and_a_note(bot, tap, ana, typed, cost, note):
     assert (item.cost, item.history[-1].note) == (cost, note)
 
 
+async def test_a_false_emergency_is_cleared_with_a_reason(bot, ana):
+    await ana.command("/triage add I can smell gas by the boiler")
+    await ana.sees("Emergency: ")
+    await ana.click("More…", choose="Not an emergency")
+    await ana.submit({"Reason": "It was the bins"})
+    await ana.sees("HV-1 is no longer an emergency")
+    item = await stored(bot, "HV-1")
+    assert (item.emergency, item.history[-1].note) == (False, "It was the bins")
+
+
 async def test_a_closed_item_can_be_reopened(bot, tap, ana):
     await ana.command("/triage done PL-1")
     await ana.click("Reopen")

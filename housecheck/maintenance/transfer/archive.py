@@ -10,6 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
+from housecheck.maintenance.false_alarms import unless_cleared
 from housecheck.maintenance.items import ITEM_ID, Event, Item, Status, StoredItem
 from housecheck.maintenance.recurrence import Recurrence, parse_recurrence
 from housecheck.maintenance.rules.hazards import find_hazard
@@ -119,7 +120,8 @@ def _entry(row: int, fields: dict[str, Any], added_columns: dict[str, str], cloc
     item.extra |= added_columns
     if item.status is not Status.DONE and not item.hazard:
         # The words may have been edited in the spreadsheet.
-        item.hazard = find_hazard(item.text, today=clock.local(item.created_at).date())
+        day = clock.local(item.created_at).date()
+        item.hazard = unless_cleared(find_hazard(item.text, today=day), item.text, item.false_alarm, day)
         if item.hazard and item.status is Status.DEFERRED:
             item.status, item.deferred_until = Status.OPEN, None
     continues = ticked_off_by_hand and item.recurrence is not None

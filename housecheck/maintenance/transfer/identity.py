@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from rapidfuzz.distance import OSA
 
 from housecheck.errors import InputError
+from housecheck.maintenance.false_alarms import unless_cleared
 from housecheck.maintenance.items import Status
 from housecheck.maintenance.transfer.dates import Dates, looks_like_date
 from housecheck.maintenance.transfer.entry import Entry
@@ -37,6 +38,7 @@ class Held(NamedTuple):
     title: str
     status: str
     hazard: dict[str, Any] | None
+    false_alarm: str | None
 
 
 class _Marks(NamedTuple):
@@ -113,8 +115,9 @@ def _is_reworded(one: str, other: str) -> bool:
 
 def _brings_danger(entry: Entry, item: Held) -> bool:
     """An open emergency that the registry does not show as one is never passed over."""
-    hazard = entry.item.hazard
-    if not hazard or entry.item.status is Status.DONE:
+    row = entry.item
+    hazard = unless_cleared(row.hazard, row.text, item.false_alarm, row.updated_at.date())
+    if not hazard or row.status is Status.DONE:
         return False
     return item.status == Status.DONE or not item.hazard or item.hazard["kind"] != hazard.kind
 

@@ -15,7 +15,16 @@ from housecheck.text import fold
 
 CONTINUING = ("fixed", "skipped")
 """Declining a recurring job ends its series; these do not."""
-_INHERITED = (*Details.model_fields, "id", "scored_by", "model_quadrant", "reason", "hazard", "extra")
+_INHERITED = (
+    *Details.model_fields,
+    "id",
+    "scored_by",
+    "model_quadrant",
+    "reason",
+    "hazard",
+    "false_alarm",
+    "extra",
+)
 
 
 def carry_on(

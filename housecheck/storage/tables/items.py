@@ -22,6 +22,7 @@ items = Table(
     Column("model_quadrant", Text),
     Column("reason", Text, nullable=False),
     Column("hazard", JSON(none_as_null=True)),
+    Column("false_alarm", Text),
     Column("status", Text, nullable=False, index=True),
     Column("resolution", Text),
     Column("due", Date),

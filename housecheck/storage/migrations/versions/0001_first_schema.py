@@ -49,6 +49,7 @@ def upgrade() -> None:
         sa.Column("model_quadrant", sa.Text(), nullable=True),
         sa.Column("reason", sa.Text(), nullable=False),
         sa.Column("hazard", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("false_alarm", sa.Text(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("resolution", sa.Text(), nullable=True),
         sa.Column("due", sa.Date(), nullable=True),
