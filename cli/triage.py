@@ -47,7 +47,16 @@ async def triage(
     as_json: AsJson = False,
 ) -> None:
     """Sort the repairs. On a terminal it asks about each; otherwise it prints the paused run."""
-    run_id = (await services.triage.start(" ".join(phrase or ()), user())).run_id
+    from housecheck.maintenance.runs.publishing import NothingToReviewError
+
+    try:
+        # A script that asks for JSON gets a run, even an empty one.
+        run_id = (
+            await services.triage.start(" ".join(phrase or ()), user(), unless_empty=not as_json)
+        ).run_id
+    except NothingToReviewError as nothing:
+        print(f'{nothing}\nAdd an item with: housecheck items add "kitchen tap dripping"')
+        return
     if is_interactive() and not as_json:
         from cli.review import review
 

@@ -53,18 +53,20 @@ class Triager:
         channel: str | None = None,
         occasion: str | None = None,
         on_briefing: Callable[[str], Awaitable[None]] | None = None,
+        unless_empty: bool = False,
     ) -> RunSummary:
         """Take a new run to its pause, or to its report if nothing needs a decision.
 
         `on_briefing` gets the run's id once the rules' briefing is stored, and again when models have revised
-        it. Starting twice with the same `occasion` gives the same run.
+        it. Starting twice with the same `occasion` gives the same run. With `unless_empty`, a phrase that
+        selects nothing raises `NothingToReviewError` in place of an empty plan.
         """
         phrase = accept(phrase, what="phrase", limit=PHRASE_LIMIT)
         understand(phrase)
         digest = blake2b((occasion or secrets.token_hex()).encode(), digest_size=5).digest()
         run_id = b32encode(digest).decode().lower()
         async with self._turn(run_id) as work:
-            work.request, work.on_briefing = Request(phrase, actor, channel), on_briefing
+            work.request, work.on_briefing = Request(phrase, actor, channel, unless_empty), on_briefing
             if not await self.history.status(run_id):
                 await self._begin(work, published=False)
             await self._advance(work)

@@ -186,6 +186,10 @@ async def _report(services: Services, run: Run) -> str | None:
 
 
 def _next_step(run: Run) -> str:
+    if not run.tally.items:
+        return (
+            "No open item fits this run, so there is no plan. Report repairs with add_item or import_items."
+        )
     address = f"housecheck://runs/{run.run_id}"
     return {
         RunStatus.WAITING: f"{phrases.progress(run)}. Show the person the items that need a decision, "

@@ -1,12 +1,13 @@
 """Decides what a run is about."""
 
 from housecheck.clock import Clock
-from housecheck.maintenance.items import Status
+from housecheck.maintenance.items import Item, Status
 from housecheck.maintenance.patterns import call_out
 from housecheck.maintenance.rows import NOT_DONE, by_priority, latest, load_items
-from housecheck.maintenance.rules.scope import understand
-from housecheck.maintenance.runs.publishing import Agenda, Request
+from housecheck.maintenance.rules.scope import Scope, understand
+from housecheck.maintenance.runs.publishing import Agenda, NothingToReviewError, Request
 from housecheck.storage.database import Database
+from housecheck.text import count
 
 _MOST_NAMED = 10
 
@@ -27,4 +28,15 @@ async def plan_agenda(database: Database, clock: Clock, request: Request) -> Age
     if left_out:
         named = ", ".join(f"{item.id} ({item.status})" for item in left_out[:_MOST_NAMED])
         callouts.insert(0, f"Unresolved emergencies outside this review: {named}.")
+    if not covered and request.unless_empty:
+        raise NothingToReviewError(" ".join([_why_empty(scope, unfinished), *callouts]))
     return Agenda(request, f"Covers {scope.understood}.", covered, callouts, revision)
+
+
+def _why_empty(scope: Scope, unfinished: list[Item]) -> str:
+    if not unfinished:
+        return "Nothing is open, so there is nothing to triage."
+    deferred = sum(item.status is Status.DEFERRED for item in unfinished)
+    others = {"deferred item": deferred, "other open item": len(unfinished) - deferred}
+    held = " and ".join(count(number, noun) for noun, number in others.items() if number)
+    return f"Nothing to triage for {scope.understood}. The registry has {held}."

@@ -12,6 +12,7 @@ from bots.review.pdf import pdf_name, pdf_of
 from bots.review.threads import Place, Threads
 from bots.review.wanted import BRIEFING
 from housecheck.maintenance.runs.history import LATEST
+from housecheck.maintenance.runs.publishing import NothingToReviewError
 
 _RUNS_LISTED = 15
 
@@ -29,7 +30,13 @@ async def start(visit: Visit, phrase: str, channel: str | None = None) -> None:
             await visit.reply.send("The briefing is on its way to that channel.")
 
     channel = await _joined_channel(visit, channel)
-    await visit.services.triage.start(phrase, visit.person.actor, channel=channel, on_briefing=show)
+    try:
+        await visit.services.triage.start(
+            phrase, visit.person.actor, channel=channel, on_briefing=show, unless_empty=True
+        )
+    except NothingToReviewError as nothing:
+        line = f"{nothing} Report a repair with /triage add, or bring a list with /triage import."
+        await visit.reply.send(Message(line, [kit.row(line, kit.button("Report a repair", Action.REPORT))]))
 
 
 async def bring(visit: Visit, run_id: str, channel: str | None = None) -> None:

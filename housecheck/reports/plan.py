@@ -84,7 +84,7 @@ def plan_in_brief(run: Run) -> str:
     """The plan's opening, by rule."""
     planned = _planned(run)
     if not run.items:
-        return "Nothing is open, so there is nothing to plan."
+        return "No open item fits this review, so there is nothing to plan."
     groups = {
         "Make safe now": [item for item in run.items if item.emergency and item.status is not Status.DONE],
         "Start with": [item for item in planned if not item.emergency and not item.pending],

@@ -117,6 +117,19 @@ def test_an_emergency_gets_its_steps_first(run):
     assert "Emergency" in run("briefing").out
 
 
+def test_a_false_emergency_can_be_cleared(run):
+    assert "items not-emergency HV-1" in run("items", "add", "I can smell gas by the boiler").err
+    assert not run("items", "not-emergency", "HV-1", "--note", "It was the bins", "--json").json["emergency"]
+
+
+def test_an_empty_triage_says_how_to_begin(run):
+    finished = run("triage")
+    assert finished.code == 0
+    assert "housecheck items add" in finished.out
+    assert run("history", "--json").json == []
+    assert run("triage", "--json").json["items"] == []
+
+
 def test_export_then_import(run, registry, monkeypatch, tmp_path):
     before = run("items", "list", "--json").json
     assert run("items", "export", "all.xlsx").code == 0

@@ -77,6 +77,18 @@ async def test_errors_say_what_to_do(services, tool, arguments, message):
         assert re.search(message, await refusal(client, tool, **arguments))
 
 
+async def test_a_false_emergency_is_cleared_only_with_a_reason(services):
+    step = {"item_id": (await add(services, "I can smell gas")).id, "step": "not_emergency"}
+    async with connect(services) as client:
+        assert "Give a reason" in await refusal(client, "move_item", **step)
+        assert not (await call(client, "move_item", **step, note="It was the bins"))["emergency"]
+
+
+async def test_an_empty_triage_says_how_to_begin(services):
+    async with connect(services) as client:
+        assert "add_item" in (await call(client, "start_triage"))["next_step"]
+
+
 async def test_an_items_life(services):
     async with connect(services) as client:
         first = await call(client, "add_item", text="kitchen tap dripping", due="2027-01-20")

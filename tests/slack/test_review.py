@@ -212,8 +212,25 @@ async def test_history_lists_runs_and_sends_a_pdf(slack, bot, briefing, ana):
     assert files(ana.dms)[0].content.startswith(b"%PDF")
 
 
-async def test_an_empty_registry_says_how_to_begin(slack, bot, ana):
-    assert "/triage add" in await triage(slack, bot, ana)
+@pytest.mark.parametrize(
+    ("titles", "said"),
+    [
+        ([], "Nothing is open"),
+        (
+            ["Door squeaks"],
+            "Nothing to triage for plumbing, every priority. The registry has 1 other open item.",
+        ),
+        (["I can smell gas by the boiler"], "Unresolved emergencies outside this review: HV-1"),
+    ],
+)
+async def test_with_nothing_to_review_no_run_starts_and_it_says_how_to_begin(slack, bot, ana, titles, said):
+    for title in titles:
+        await add(bot.services, title)
+    await ana.command("/triage plumbing")
+    assert "/triage add" in await ana.sees(said)
+    assert not await bot.services.triage.history.recent()
+    await ana.click("Report a repair")
+    await ana.sees("What is wrong?")
 
 
 @pytest.mark.parametrize("private", [False, True])

@@ -156,7 +156,10 @@ async def test_decided_items_are_not_asked_about_again_until_they_return(service
 
 async def test_an_empty_registry_finishes_at_once(services):
     run = await services.triage.get((await services.triage.start("", ADA)).run_id)
-    assert (run.status, run.summary) == ("done", "Nothing is open, so there is nothing to plan.")
+    assert (run.status, run.summary) == (
+        "done",
+        "No open item fits this review, so there is nothing to plan.",
+    )
 
 
 async def test_emergencies_lead_and_are_named_even_outside_the_scope(services):

@@ -8,6 +8,7 @@ from sqlalchemy import func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
+from housecheck.errors import NotFoundError
 from housecheck.maintenance.items import Item, Status
 from housecheck.maintenance.rows import load_items
 from housecheck.maintenance.runs.history import find_run
@@ -35,6 +36,11 @@ class Request:
     phrase: str
     actor: Actor
     channel: str | None
+    unless_empty: bool
+
+
+class NothingToReviewError(NotFoundError):
+    """The phrase selects no item, so no run was started."""
 
 
 @dataclass(frozen=True)
