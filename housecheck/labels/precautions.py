@@ -6,11 +6,13 @@ What it covers is lowered to `may_contain`, so it stops as soon as the list may 
 from collections.abc import Iterator
 
 from housecheck.labels.sheet import Sheet
+from housecheck.labels.slips import resembles_allergen
 from housecheck.labels.tokens import LINE, SEPARATORS
 from housecheck.labels.vocabulary import Match
 
 _LOOK_BACK = 40
 _LONGEST_INGREDIENT = 3
+_LONGEST_NAME = 4
 _MOST_BARE_INGREDIENTS = 2
 """Three allergens' bare names in a row are a warning's list; two may be a warning and an ingredient."""
 _BETWEEN_ITEMS = (",", ";", LINE)
@@ -24,16 +26,39 @@ class Precautions:
 
     def end(self, cue: Match, *, mid_list: bool) -> int:
         """The end of the sentence or bracket, or the place where ingredients begin again."""
+        mid_list = mid_list and not self._follows_declaration(cue)
+        items = list(self._items(cue))
+        if not mid_list and self._is_one_sentence(items):
+            return self._afterthoughts(cue, items[-1].stop)
+        end = self._last_warned(cue, items, mid_list=mid_list)
+        return end if mid_list else self._afterthoughts(cue, end)
+
+    def subject(self, cue_start: int) -> int:
+        """Where the allergens before "may be present" or "(traces)" begin."""
+        tokens = self._tokens
+        last = cue_start - (tokens.at(cue_start - 1) in ("(", ":"))
+        first, _ = tokens.segment(last, last, _LOOK_BACK)
+        if first == last or not self._only_warns(range(first, last)):
+            return cue_start
+        start = first
+        while start > max(0, last - _LOOK_BACK) and tokens.at(start - 1) not in (".", ":"):
+            start -= 1
+        opened = tokens.at(start - 1) == "." or start - 2 in self._sheet.marks["advice"]
+        own_sentence = start > 0 and opened and tokens.at(last) != "("
+        return start if own_sentence and self._only_warns(range(start, last)) else first
+
+    def _last_warned(self, cue: Match, items: list[range], *, mid_list: bool) -> int:
         sheet = self._sheet
         one_a_line = self._tokens.at(cue.end) in (":", LINE)
         end = cue.end
         last_named = surely_warned = strangers = names = 0
-        for item in self._items(cue):
-            named = not sheet.allergenic.isdisjoint(item)
-            bare = sheet.only_allergens(item.start, item.stop)
-            if last_named and not bare:
+        for item in items:
+            named = self._names(item)
+            if last_named and not self._is_bare(item):
+                if not named and self._is_pack_text(item):
+                    return last_named
                 strangers += not named
-                if strangers > 1 or (mid_list and named and len(item) <= _LONGEST_INGREDIENT):
+                if strangers > 1 or (mid_list and named and self._reads_as_ingredient(item)):
                     return surely_warned if mid_list else last_named
             if named:
                 names += 1
@@ -45,13 +70,68 @@ class Precautions:
                 break
         return surely_warned if mid_list and last_named and end in sheet.marks["first"] else end
 
+    def _is_one_sentence(self, items: list[range]) -> bool:
+        """Its close shows that nothing has resumed: "milk, kiwi, corn, egg and soy", "… Ei enthalten"."""
+        marks, last = self._sheet.marks, items[-1]
+        if self._tokens.at(last.stop) != "." or any(self._tokens.at(item.stop) == LINE for item in items):
+            return False
+        joined = not marks["and"].isdisjoint(last) and self._names(last) and self._is_bare(last)
+        plain = all(self._is_bare(item) or not self._names(item) for item in items[1:])
+        return last.stop - 1 in marks["closing"] or (joined and plain and len(items) > 1)
+
+    def _afterthoughts(self, cue: Match, end: int) -> int:
+        """Covers "May contain. Milk", "… nuts. Also egg." and full stops for commas: "Milk. Egg. Soy."."""
+        stops: list[int] = []
+        start = end
+        while self._tokens.at(start) == "." and len(stops) < _LOOK_BACK:
+            sentence = range(start + 1, self._tokens.sentence(start + 1, start + 1, _LOOK_BACK)[1])
+            if not (self._names(sentence) and self._is_bare(sentence)) or self._cues.keys() & sentence:
+                break
+            stops.append(start := sentence.stop)
+        unnamed = self._sheet.allergenic.isdisjoint(range(cue.start - _LONGEST_NAME, end))
+        if stops and (unnamed or end + 1 in self._sheet.marks["also"]):
+            return stops[-1]
+        dotted = len(stops) > 1 and "," not in self._tokens.words[cue.end : stops[-1]]
+        return stops[-1] if dotted else end
+
+    def _follows_declaration(self, cue: Match) -> bool:
+        """In "Contains soy, may contain milk" the list was over before the warning began."""
+        start, _ = self._tokens.sentence(cue.start, cue.start, _LOOK_BACK)
+        opening = self._cues.get(start)
+        if not opening or opening.term.role != "contains":
+            return False
+        return self._sheet.only_allergens(opening.end, cue.start)
+
+    def _names(self, item: range) -> bool:
+        return not self._sheet.allergenic.isdisjoint(item)
+
+    def _is_bare(self, item: range) -> bool:
+        """Nothing but allergens' names, well or badly printed."""
+        sheet = self._sheet
+        return all(sheet.only_allergens(i, i + 1) or resembles_allergen(self._tokens.at(i)) for i in item)
+
+    def _only_warns(self, span: range) -> bool:
+        marks = self._sheet.marks
+        return all(i in marks["handling"] or self._sheet.only_allergens(i, i + 1) for i in span)
+
+    def _is_pack_text(self, item: range) -> bool:
+        cue = self._cues.get(item.start)
+        return bool(cue and cue.term.role == "prose" and cue.term.detail != "purpose")
+
+    def _reads_as_ingredient(self, item: range) -> bool:
+        """Short, like "whey powder", and not a name that runs into pack text: "nuts net weight"."""
+        own = next((i for i in item if self._is_pack_text(range(i, item.stop))), item.stop)
+        return len(item) <= _LONGEST_INGREDIENT and not self._is_bare(range(item.start, own))
+
     def _items(self, cue: Match) -> Iterator[range]:
         """The comma-separated parts after a cue. A bracket stays with the word before it."""
         depth, named, start = 0, False, cue.end
         for index in range(cue.end, len(self._tokens.words) + 1):
             word = self._tokens.at(index)
             depth += (word == "(") - (word == ")")
-            if word == "." or depth < 0 or self._interrupts(index, named=named):
+            if depth < 0 and self._is_stray(cue, index):
+                depth = 0
+            if self._ends_sentence(index) or depth < 0 or self._interrupts(index, named=named):
                 yield range(start, index)
                 return
             named = named or index in self._sheet.allergenic
@@ -59,24 +139,28 @@ class Precautions:
                 yield range(start, index)
                 start = index + 1
 
+    def _is_stray(self, cue: Match, bracket: int) -> bool:
+        """A warning that is its own sentence, with only names to follow, is in no bracket that could close."""
+        first, last = self._tokens.sentence(cue.start, bracket, _LOOK_BACK)
+        words = self._tokens.words
+        earlier = words[max(0, first - _LOOK_BACK) : first]
+        unbracketed = first == cue.start > 0 and earlier.count("(") <= earlier.count(")")
+        return unbracketed and self._is_bare(range(bracket, last))
+
+    def _ends_sentence(self, index: int) -> bool:
+        if self._tokens.at(index) != ".":
+            return False
+        return index not in self._sheet.marks["abbreviation"] or index + 1 >= len(self._tokens.words)
+
     def _interrupts(self, index: int, *, named: bool) -> bool:
-        opens_item = self._tokens.at(index - 1) in SEPARATORS
-        if index in self._sheet.marks["first"]:  # sugar, salt or water: this is an ingredient list
-            return opens_item or LINE in self._tokens.gap(index)
+        tokens, marks = self._tokens, self._sheet.marks
+        opens_item = tokens.at(index - 1) in SEPARATORS
+        if index in marks["first"]:  # sugar, salt or water: this is an ingredient list
+            return opens_item or LINE in tokens.gap(index)
+        if named and tokens.at(index + 1) == ":" and (index in marks["section"] or index in marks["class"]):
+            return True
         cue = self._cues.get(index)
         if cue and cue.term.role == "heading":
-            return self._tokens.at(cue.end) == ":" or cue.end in self._sheet.marks["food"]
+            pointed_at = not named and index - 1 in marks["these"]  # "that uses these ingredients: milk"
+            return not pointed_at and (tokens.at(cue.end) == ":" or cue.end in marks["food"])
         return bool(cue and cue.term.role == "contains" and (named or opens_item))
-
-    def subject(self, cue_start: int) -> int:
-        """Where the allergens before "may be present" or "(traces)" begin."""
-        tokens = self._tokens
-        last = cue_start - (tokens.at(cue_start - 1) == "(")
-        first, _ = tokens.segment(last, last, _LOOK_BACK)
-        if first == last or not self._sheet.only_allergens(first, last):
-            return cue_start
-        start = first
-        while start > max(0, last - _LOOK_BACK) and tokens.at(start - 1) != ".":
-            start -= 1
-        own_sentence = start > 0 and tokens.at(start - 1) == "." and last == cue_start
-        return start if own_sentence and self._sheet.only_allergens(start, last) else first

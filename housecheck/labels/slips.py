@@ -6,9 +6,10 @@ from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from housecheck.labels.misprints import one_edit_apart
 from housecheck.labels.sheet import Sheet
 from housecheck.labels.tokens import singular
-from housecheck.labels.vocabulary import TABLES, phrases_in, read_table, vocabulary
+from housecheck.labels.vocabulary import TABLES, phrases_in, read_table, vocabulary, words_in
 
 _SHORTEST, _LONGEST = 3, 20
 _SHORTEST_COMPOUND = 8
@@ -40,9 +41,7 @@ class _Names:
     def __init__(self) -> None:
         table = read_table(TABLES / "slips.ini")
         self.innocent = frozenset(phrases_in(table["innocent"]["words"]))
-        self.allergens = {
-            name: key for key, names in table.items("names") for name in names.replace(",", " ").split()
-        }
+        self.allergens = {name: key for key, names in table.items("names") for name in words_in(names)}
         self.by_shape = {_shape(singular(name)): name for name in self.allergens}
         self.by_remainder: dict[str, list[str]] = {}
         for name in self.allergens:
@@ -63,6 +62,10 @@ def find_slips(sheet: Sheet) -> Iterator[Slip]:
         name = left + right
         if name in allergens and len(name) > _SHORTEST and not all(map(vocabulary().knows, (left, right))):
             yield Slip(start, start + 2, allergens[name], name, same_shape=False)
+
+
+def resembles_allergen(word: str) -> bool:
+    return _SHORTEST <= len(word) <= _LONGEST and _nearest(word) is not None
 
 
 def _candidates(sheet: Sheet) -> Iterator[tuple[int, int, str]]:
@@ -111,13 +114,8 @@ def _remainders(word: str) -> list[str]:
 
 
 def _is_slip(word: str, name: str) -> bool:
-    """One letter wrong, added, lost or swapped. Short names have too many neighbours for all of those."""
-    same = next(
-        (i for i, (a, b) in enumerate(zip(word, name, strict=False)) if a != b), min(len(word), len(name))
-    )
-    ours, theirs = word[same:], name[same:]
-    if ours[:2] == theirs[1::-1] and ours[2:] == theirs[2:]:
-        return len(name) > 3
-    if len(word) < 4 or len(name) < 4 or (same == 0 and len(name) < 6):
+    """Short names have too many neighbours for every kind of slip to count."""
+    if len(name) < 4 or not one_edit_apart(word, name):
         return False
-    return ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:]
+    swapped = sorted(word) == sorted(name)
+    return swapped or (len(word) > 3 and (word[0] == name[0] or len(name) > 5))

@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
+from housecheck.labels.misprints import Misprints
 from housecheck.labels.tokens import Tokens, singular
 from housecheck.text import fold
 
@@ -64,6 +65,11 @@ def phrases_in(value: str) -> list[str]:
     return _PLURAL.sub("", "\n".join(spelled)).split("\n")
 
 
+def words_in(value: str) -> list[str]:
+    """The single words of a table's value, exactly as it spells them."""
+    return value.replace(",", " ").split()
+
+
 class Vocabulary:
     def __init__(self, paths: list[Path]) -> None:
         self._phrases: dict[str, tuple[Term, ...]] = {}
@@ -77,6 +83,9 @@ class Vocabulary:
                     role, _, detail = key.partition(" ")
                     self._add(value, Term(section, role, detail, ""), path.stem)
         self._words = frozenset(" ".join(self._phrases).split())
+        slips = read_table(TABLES / "slips.ini")["warnings"]
+        glued, misspelt, innocent = (words_in(slips[key]) for key in ("glued", "misspelt", "innocent"))
+        self._misprints = Misprints(glued, misspelt, lambda w: w in innocent or singular(w) in self._words)
         self._look_up = lru_cache(maxsize=20_000)(self._analyse)
 
     def _add(self, value: str, term: Term, language: str) -> None:
@@ -120,6 +129,9 @@ class Vocabulary:
         return matches
 
     def mend(self, tokens: Tokens) -> Tokens:
+        return self._misprints.restore(self._rejoin(tokens))
+
+    def _rejoin(self, tokens: Tokens) -> Tokens:
         """Rejoins the words that a hyphen or an emphasis mark broke: "hazel- nut", "Buch_weizen_"."""
         text, words = tokens.text, tokens.words
         joints = (bisect_right(tokens.starts, joint.start()) for joint in _JOINT.finditer(text))
@@ -194,4 +206,5 @@ def widest(matches: list[Match]) -> list[Match]:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(sorted([*TABLES.glob("allergens/*.ini"), *TABLES.glob("wording/*.ini")]))
+    paths = [*TABLES.glob("allergens/*.ini"), *TABLES.glob("wording/*.ini"), TABLES / "context.ini"]
+    return Vocabulary(sorted(paths))
