@@ -1,12 +1,14 @@
 """Turns the allergen terms found in a label into findings and remarks."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from housecheck.labels.claims import Claim
 from housecheck.labels.model import Finding, Level, Remark
 from housecheck.labels.passages import Part, Passages
+from housecheck.labels.qualifiers import Qualifiers
 from housecheck.labels.sheet import Sheet
+from housecheck.labels.tokens import LINE
 from housecheck.labels.vocabulary import TABLES, Match, read_table
 
 _LEVELS = {
@@ -22,9 +24,6 @@ _LEVELS = {
     "exempt": Level.MAY_CONTAIN,
 }
 _STRENGTH = {level: rank for rank, level in enumerate(Level)}
-_ANIMAL = ("milk", "egg", "fish", "crustacean", "mollusc")
-_QUALIFIER_REACH = 3
-_RECIPE_REACH = 30
 _MOST_QUOTED = 4
 
 
@@ -56,9 +55,7 @@ class Mentions:
         self._passages = passages
         self._absent: dict[int, set[str]] = {}
         """For each token of a claim, the allergens that the claim rules out."""
-        self._single_nuts = {
-            m.start for m in sheet.terms if m.term[:2] == ("tree_nut", "contains") and m.term.detail
-        }
+        self._qualifiers = Qualifiers(sheet, passages, self._absent)
         self.found: list[Finding] = []
         self._remarks: dict[tuple[str, str], Remark] = {}
         self._read_claims(claims)
@@ -105,10 +102,13 @@ class Mentions:
         if role in ("note", "noted", "exempt"):
             self._remark(allergen, detail, start, end)
             detail = ""
-        if role == "note" or self._is_ruled_out(match):
+        if role == "note" or self._qualifiers.rule_out(match):
+            return
+        if forms := self._qualifiers.plant_forms(match):
+            self._read_plant_form(match, forms)
             return
         if (allergen, detail) == ("gluten", "oats"):
-            certified = self._is_qualified(match, "gluten")
+            certified = self._qualifiers.deny(match, "gluten")
             self._remark(allergen, "gluten free oats" if certified else "oats", start, end)
             if certified:
                 return
@@ -118,52 +118,44 @@ class Mentions:
         if allergen == "wheat":
             self.found.append(Finding("gluten", level, evidence, ("wheat",)))
 
-    def _level(self, match: Match) -> Level:
-        if self._passages.levels[match.start] is Level.MAY_CONTAIN:
-            return Level.MAY_CONTAIN
-        if self._passages.parts[match.start] is Part.DECLARATION and match.term.role == "exempt":
-            return Level.CONTAINS
-        return _LEVELS[match.term.role]
-
-    def _is_ruled_out(self, match: Match) -> bool:
-        start, end, (allergen, role, detail, _) = match
-        if role in ("likely", "alone", "possible") and self._lists_its_recipe(end):
-            return True
-        if role in ("likely", "alone", "possible", "imitated", "texture") and self._is_qualified(
-            match, allergen
+    def _read_plant_form(self, match: Match, forms: range) -> None:
+        evidence = self._tokens.quote(forms.start, forms.stop)
+        self._remarks.setdefault(("milk", evidence), Remark("milk", evidence, _remark_texts()["plant form"]))
+        # Packs also declare an allergen so: "almonds (milk)" may be almonds in a dairy coating.
+        if (
+            match.term.role == "contains"
+            and self._tokens.at(match.start - 1) + self._tokens.at(match.end) == "()"
         ):
-            return True
-        if role == "texture":  # "Day cream" on a jar of cosmetics
-            return "inci" in self._sheet.languages and self._passages.parts[start] is Part.PROSE
-        # "Tree nuts (almonds)" names almonds, not every nut.
-        named_next = self._tokens.at(end) in ("(", ":") and end + 1 in self._single_nuts
-        return allergen == "tree_nut" and not detail and named_next
+            self.found.append(Finding("milk", Level.MAY_CONTAIN, evidence))
 
-    def _lists_its_recipe(self, end: int) -> bool:
-        """Whether a dish is followed by its own ingredients, which then speak for it."""
-        _, opening = self._tokens.segment(end, end, _QUALIFIER_REACH)
-        if self._tokens.at(opening) != "(" or not self._sheet.marks["and"].isdisjoint(range(end, opening)):
-            return False
-        close = next((i for i in range(opening, opening + _RECIPE_REACH) if self._tokens.at(i) in ")."), None)
-        recipe = range(opening, close or opening + _RECIPE_REACH)
-        # "Enriched flour (niacin, iron)" lists only what was added, so a staple such as water must be there.
-        staple = not self._sheet.marks["food"].isdisjoint(recipe)
-        return staple and any(self._tokens.at(index) in ",;" for index in recipe)
+    def _level(self, match: Match) -> Level:
+        start, _, term = match
+        if self._passages.levels[start] is Level.MAY_CONTAIN:
+            return Level.MAY_CONTAIN
+        if self._passages.parts[start] is Part.DECLARATION:
+            return Level.CONTAINS if term.role == "exempt" else _LEVELS[term.role]
+        if term.section in self._traces and self._is_weak_guess(match):
+            return Level.MAY_CONTAIN
+        return _LEVELS[term.role]
 
-    def _is_qualified(self, match: Match, allergen: str) -> bool:
-        """Whether "vegan" or a claim describes this very ingredient: "egg-free mayonnaise"."""
-        wanted = {"gluten", "wheat"} if allergen == "wheat" else {allergen}
-        sheet = self._sheet
-        first, last = self._tokens.segment(match.start, match.end, _QUALIFIER_REACH)
-        after = list(range(match.end, last))
-        if self._tokens.at(last) == "(" and self._passages.parts[last + 1 : last + 2] == [Part.PROSE]:
-            after += range(last + 1, self._tokens.segment(last + 1, last + 1, _QUALIFIER_REACH)[1])
-        for side in (range(match.start - 1, first - 1, -1), after):
-            for index in side:
-                if wanted & self._absent.get(index, set()) or (
-                    index in sheet.marks["vegan"] and allergen in _ANIMAL
-                ):
-                    return True
-                if index in sheet.marks["and"] or index in sheet.marks["with"]:
-                    break
-        return False
+    def _is_weak_guess(self, match: Match) -> bool:
+        """Plain "lecithin" is often soya, but not on a pack that says it may contain soya."""
+        guessed = match.term.role in ("likely", "alone") or self._passages.parts[match.start] is Part.PROSE
+        return guessed and self._sheet.marks["guess"].issuperset(range(match.start, match.end))
+
+    @cached_property
+    def _traces(self) -> set[str]:
+        """The allergens in warnings about the whole product, which open a sentence of their own."""
+        tokens = self._tokens
+        warned = {
+            index
+            for part, start, end in self._passages.found
+            if part is Part.PRECAUTION and tokens.at(start - 1) in (".", LINE)
+            for index in range(start, end)
+        }
+        named = {
+            term.section
+            for start, _, term in self._sheet.terms
+            if start in warned and term.role == "contains"
+        }
+        return named | {"gluten"} if "wheat" in named else named

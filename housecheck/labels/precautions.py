@@ -140,7 +140,7 @@ class Precautions:
                 start = index + 1
 
     def _is_stray(self, cue: Match, bracket: int) -> bool:
-        """A warning that is its own sentence, with only names to follow, is in no bracket that could close."""
+        """A warning that is its own sentence, with only names to follow, has no bracket to close."""
         first, last = self._tokens.sentence(cue.start, bracket, _LOOK_BACK)
         words = self._tokens.words
         earlier = words[max(0, first - _LOOK_BACK) : first]

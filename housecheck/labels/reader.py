@@ -49,7 +49,7 @@ def read_label(text: str) -> Label:
 
 
 def _read_slips(sheet: Sheet, passages: Passages) -> tuple[tuple[Suspect, ...], list[Finding]]:
-    """Every slip is a suspect. One that prints like the allergen's name is also a `likely` finding."""
+    """Every slip is a suspect. One that leaves little doubt is also a `likely` finding."""
     suspects, findings = [], []
     for slip in find_slips(sheet):
         level = passages.levels[slip.start]
@@ -58,7 +58,7 @@ def _read_slips(sheet: Sheet, passages: Passages) -> tuple[tuple[Suspect, ...], 
         word = sheet.tokens.quote(slip.start, slip.end)
         for allergen in ("wheat", "gluten") if slip.allergen == "wheat" else (slip.allergen,):
             suspects.append(Suspect(allergen, word, slip.resembles))
-            if slip.same_shape:
+            if slip.probable:
                 findings.append(Finding(allergen, Level.LIKELY if level is Level.CONTAINS else level, word))
     return tuple(dict.fromkeys(suspects)), findings
 

@@ -13,6 +13,7 @@ from housecheck.labels.vocabulary import TABLES, phrases_in, read_table, vocabul
 
 _SHORTEST, _LONGEST = 3, 20
 _SHORTEST_COMPOUND = 8
+_SHORTEST_PROBABLE = 5
 _SHAPES = {
     "rn": "m",
     "ceu": "oeu",
@@ -33,8 +34,8 @@ class Slip(NamedTuple):
     end: int
     allergen: str
     resembles: str
-    same_shape: bool
-    """It prints like the name ("rnilk"), which leaves little doubt."""
+    probable: bool
+    """It prints like the name ("rnilk") or stands where the name would ("wheet flour")."""
 
 
 class _Names:
@@ -57,11 +58,18 @@ def find_slips(sheet: Sheet) -> Iterator[Slip]:
     for start, end, word in _candidates(sheet):
         if _SHORTEST <= len(word) <= _LONGEST and (near := _nearest(word)):
             name, same_shape = near
-            yield Slip(start, end, allergens[name], name, same_shape)
+            placed = len(name) >= _SHORTEST_PROBABLE and _is_in_a_name(sheet, start, end)
+            yield Slip(start, end, allergens[name], name, same_shape or placed)
     for start, (left, right) in enumerate(pairwise(sheet.tokens.words)):  # "wh eat"
         name = left + right
         if name in allergens and len(name) > _SHORTEST and not all(map(vocabulary().knows, (left, right))):
-            yield Slip(start, start + 2, allergens[name], name, same_shape=False)
+            yield Slip(start, start + 2, allergens[name], name, probable=False)
+
+
+def _is_in_a_name(sheet: Sheet, start: int, end: int) -> bool:
+    """Beside a word for what allergens are made into: "almnd paste", "farine de fromant"."""
+    marks = sheet.marks
+    return end in marks["made"] or (start - 1 in marks["of"] and start - 2 in marks["made"])
 
 
 def resembles_allergen(word: str) -> bool:

@@ -21,6 +21,10 @@ WORDING = ("words", "cues", "language")
 _CHOICE = re.compile(r"\{([^}]*)\}")
 _PLURAL = re.compile(r"s(?<=\w\w[^\Ws]s)(?![\w*])")  # `singular`, for a whole table at once
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_SHORTEST_GLUED, _LONGEST_GLUED = 3, 30
+_LINKS = ("de", "di", "d")  # "farinedeblé"
+_NAMING_ROLES = ("contains", "imitated", "likely", "noted")
+_GLUED_ROLES = (*_NAMING_ROLES, "food", "part", "class", "adjective", "padding", "alone", "glued")
 _JOINT = re.compile("[-‐_]")
 _JOINTS = ("-", "‐", "_", "__", "_-", "-_", "_-_")
 
@@ -176,7 +180,28 @@ class Vocabulary:
         for _, _, term in widest(list(self._stems_in(word))):
             if term.role != "not" and term.section not in settled:
                 terms[term] = None
+        if key not in self._words and len(key) <= _LONGEST_GLUED:
+            found = {term.section for term in terms}
+            terms |= {term: None for term in self._glued(word) if term.section not in found}
         return key, tuple(terms)
+
+    def _glued(self, word: str) -> Iterator[Term]:
+        """The allergens in two names that lost the space between them: "rolledoats", "clamjuice"."""
+        for cut in range(_SHORTEST_GLUED, len(word) - _SHORTEST_GLUED + 1):
+            left, right = singular(word[:cut]), singular(word[cut:])
+            for first in (left, *(left.removesuffix(link) for link in _LINKS if left.endswith(link))):
+                if first in self._phrases and right in self._phrases:
+                    halves = [self._phrases[first], self._phrases[right]]
+                    if all(any(t.role in _GLUED_ROLES and not t.language for t in half) for half in halves):
+                        yield from self._in_pair(halves, self._phrases.get(f"{left} {right}", ()))
+
+    @staticmethod
+    def _in_pair(halves: list[tuple[Term, ...]], together: tuple[Term, ...]) -> Iterator[Term]:
+        settled = {term.section for term in together}
+        apart = (term for half in halves for term in half if term.section not in settled)
+        for term in (*together, *apart):
+            if term.section not in WORDING and term.role in _NAMING_ROLES and not term.language:
+                yield term
 
     def _stems_in(self, word: str) -> Iterator[Match]:
         for start in range(len(word) - 2):
