@@ -43,7 +43,8 @@ def draft(details: Details, *, number: int, now: datetime, today: date, **stored
     else:
         by_rule = vars(judge(text, cleared, today))
     fields = {"scored_by": BY_RULES, **by_rule, **fields}
-    made = {"id": f"{PREFIXES[fields['category']]}-{number}", "ref": uuid4().hex, "created_at": now}
+    made = {"id": f"{PREFIXES[fields['category']]}-{number}", "created_at": now}
+    stored["ref"] = stored.get("ref") or uuid4().hex
     return StoredItem(**{"number": number, "updated_at": now, **made, **fields, **stored})
 
 

@@ -1,5 +1,7 @@
 """Where a report says the fault is."""
 
+from functools import cache
+
 from housecheck.maintenance.rules.lexicon import lexicon
 from housecheck.maintenance.rules.reading import Reading
 
@@ -8,6 +10,7 @@ _QUALIFIERS = frozenset(
     | {"communal", "science", "art", "music", "upper", "lower", "accessible"}
 )
 _NUMBERED = frozenset({"room", "floor", "level", "building", "blocked", "wing"})
+_WHOSE = frozenset({"men", "women", "someone"})
 
 
 def locate(reading: Reading) -> tuple[int, int] | None:
@@ -15,11 +18,10 @@ def locate(reading: Reading) -> tuple[int, int] | None:
     places = lexicon().groups["place"]
     concepts = reading.concepts
     best: tuple[int, int] | None = None
-    at = 1
-    while at < len(concepts) - 1:
-        end = _end_of_place(concepts, at, places)
+    openers, passed = _openers(), 1
+    for at in [at for at, concept in enumerate(concepts) if concept in openers]:
+        end = _end_of_place(concepts, at, places) if at >= passed else at
         if end == at or (end == at + 1 and concepts[at] == "room"):  # "The unit" alone is no place.
-            at += 1
             continue
         first = at - (
             concepts[at - 1] in _QUALIFIERS or (concepts[at], concepts[at - 1]) == ("storey", "number")
@@ -28,13 +30,18 @@ def locate(reading: Reading) -> tuple[int, int] | None:
             end = further
         if not best or end - 1 - first > best[1] - best[0]:
             best = first, end - 1
-        at = end
+        passed = end
     return best
+
+
+@cache
+def _openers() -> frozenset[str]:
+    return lexicon().groups["place"] | _NUMBERED | _WHOSE
 
 
 def _end_of_place(concepts: tuple[str, ...], at: int, places: frozenset[str]) -> int:
     concept = concepts[at]
-    if concept in {"men", "women", "someone"} and concepts[at + 1] in {"bathroom", "bedroom"}:
+    if concept in _WHOSE and concepts[at + 1] in {"bathroom", "bedroom"}:
         return at + 2
     if concept not in places and concept not in _NUMBERED:
         return at

@@ -3,18 +3,20 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import accumulate
 
 from housecheck.maintenance.rules.lexicon import lexicon
 from housecheck.maintenance.rules.spelling import spell
 
 _LETTERS = r"[^\W\d_]{1,40}(?:[\u0300-\u036f\u00ad\u200b-\u200d][^\W\d_]{0,40}){0,40}"
+# The first choice is only a shortcut, for a plain word that begins no negative.
 _TOKEN = re.compile(
-    rf"""\b(?:no\ longer|(?:fail(?:s|ed|ing)?|refus(?:es?|ing)|unable)\ to|(?:will|does|can)\ not)\b
-    |{_LETTERS}(?:['’][a-z]{{1,2}}\b)?
+    rf"""((?!\ )(?: [A-Za-z]{{1,40}}+(?=[.,]|\ (?!(?i:longer|to|not)))
+    |(?i:\b(?:no\ longer|(?:fail(?:s|ed|ing)?|refus(?:es?|ing)|unable)\ to|(?:will|does|can)\ not)\b)
+    |{_LETTERS}(?:['’](?i:[a-z]{{1,2}})\b)?
     |(?:(?<![\w-])-)?\d{{1,9}}(?:\.\d{{1,2}})?
-    |[.!?;\n]+ | [,:()—] | \ [-–]\ """,
-    re.VERBOSE | re.IGNORECASE,
+    |[.!?;\n]+ | [,:()—]) | \ [-–]\ )""",
+    re.VERBOSE,
 )
 _BREAKS = frozenset({".", ",", "but", "because", "now", "and"})
 _NEGATIVES = frozenset({"no", "not", "without", "nor", "neither", "nothing", "nobody", "none", "zero"})
@@ -54,6 +56,8 @@ class Reading:
     """The same concepts, blank where the report denies them."""
     present: frozenset[str]
     """The stated concepts."""
+    edges: tuple[int, ...]
+    """Where in the text each token begins and ends, in turn."""
 
     def clause(self, at: int, step: int, reach: int) -> list[str]:
         """The stated concepts on one side of a word, nearest first, up to a break in the sentence."""
@@ -66,8 +70,8 @@ class Reading:
 
     def quote(self, first: int, last: int) -> str:
         """The report's own words for these concepts and those between them."""
-        tokens = list(islice(_TOKEN.finditer(self.text), self.starts[first], self.starts[last + 1]))
-        return " ".join(self.text[tokens[0].start() : tokens[-1].end()].split())
+        start, end = self.edges[2 * self.starts[first]], self.edges[2 * self.starts[last + 1] - 1]
+        return " ".join(self.text[start:end].split())
 
 
 def read(text: str) -> Reading:
@@ -75,12 +79,15 @@ def read(text: str) -> Reading:
 
 
 def _read(text: str) -> Reading:
-    words = [*map(spell, _TOKEN.findall(text)), "."]
+    gaps_and_tokens = _TOKEN.split(text)
+    words = [*map(spell, gaps_and_tokens[1::2]), "."]
     phrases = lexicon().phrases
     concepts, starts = ["."], [0]
-    at = 0
-    while at < len(words):
-        concept, end = words[at], at + 1
+    end = 0
+    for at, concept in enumerate(words):
+        if at < end:
+            continue
+        end = at + 1
         phrase, reached = phrases.get(concept), end
         while phrase:
             if phrase.concept:
@@ -91,9 +98,8 @@ def _read(text: str) -> Reading:
             concept = "freezing" if _is_cold(concept, words[at - 1], words[end : end + 2]) else "number"
         concepts.append(concept)
         starts.append(at)
-        at = end
-    stated = _stated(concepts)
-    return Reading(text, tuple(words), tuple(concepts), tuple(starts), stated, frozenset(stated))
+    stated, edges = _stated(concepts), tuple(accumulate(map(len, gaps_and_tokens)))
+    return Reading(text, tuple(words), tuple(concepts), tuple(starts), stated, frozenset(stated), edges)
 
 
 _read_short = lru_cache(maxsize=4096)(_read)
@@ -116,6 +122,8 @@ def _is_cold(number: str, before: str, after: list[str]) -> bool:
 
 
 def _stated(concepts: list[str]) -> tuple[str, ...]:
+    if _NEGATIVES.isdisjoint(concepts) and _ABSENCES.isdisjoint(concepts):
+        return tuple(concepts)
     stated = concepts.copy()
     for at, concept in enumerate(concepts):
         if concept in _NEGATIVES or (concept in _ABSENCES and concepts[at + 1] in {"or", "nor"}):
