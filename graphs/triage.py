@@ -48,6 +48,7 @@ class TriageState(TypedDict, total=False):
     published: bool
     consulting: bool
     advice: Annotated[dict[str, dict[str, Any]], operator.or_]
+    """The models', which is bounded. The playbooks' would make a checkpoint as large as the registry."""
     notes: Annotated[list[str], operator.add]
 
 
@@ -63,6 +64,7 @@ class Workspace:
     on_briefing: Callable[[str], Awaitable[None]] | None = None
     agenda: Agenda | None = None
     saved: dict[str, Advice] = field(default_factory=dict)
+    first_advice: dict[str, dict[str, Any]] = field(default_factory=dict)
     to_consult: list[Item] = field(default_factory=list)
 
     @property
@@ -73,7 +75,7 @@ class Workspace:
     def items(self) -> list[Item]:
         return self.agenda.items if self.agenda else []
 
-    def first_advice(self, item: Item) -> tuple[str, dict[str, Any]]:
+    def advise_at_once(self, item: Item) -> tuple[str, dict[str, Any]]:
         return item.id, vars(self.saved.get(item.id) or specialists.from_playbook(item))
 
     def take_calls(self) -> list[ModelCall]:
@@ -104,7 +106,8 @@ class Specialist:
         work = runtime.context
         if not state["published"]:
             own = (item for item in work.items if item.category is self.category)
-            return {"advice": dict(await map_in_turns(work.first_advice, own))}
+            work.first_advice.update(await map_in_turns(work.advise_at_once, own))
+            return {}
         items = [item for item in work.to_consult if item.category is self.category]
         if not items or not work.models:
             return {}
@@ -128,7 +131,7 @@ async def briefing(state: TriageState, runtime: Runtime[Workspace]) -> dict[str,
         await work.record.revise(state["advice"], state["notes"], work.take_calls())
     else:
         assert work.agenda
-        await work.record.publish(work.agenda, state["advice"], consulting=consulting)
+        await work.record.publish(work.agenda, work.first_advice, consulting=consulting)
     if work.on_briefing:
         await work.on_briefing(work.run_id)
     return {"published": True, "consulting": consulting, "advice": Overwrite({}), "notes": Overwrite([])}

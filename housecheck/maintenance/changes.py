@@ -25,9 +25,10 @@ class Changes:
         self.now, self.today = clock.now(), clock.today()
         self.last_number = last_number
         self._clock = clock
-        self._by = actor.model_dump()
+        self.by = actor.model_dump()
         self._added: dict[str, StoredItem] = {}
         self._updated: dict[str, Item] = {}
+        self._updated_fields: set[str] = set()
         self._reworded: set[str] = set()
         self._events: list[dict[str, Any]] = []
         self._notices: list[Notice] = []
@@ -48,7 +49,7 @@ class Changes:
         return draft(details, number=self.last_number + 1, now=self.now, today=self.today, **stored)
 
     def add(self, stored: StoredItem, what: str) -> Item:
-        item = standing(stored, self._clock, self.today)
+        item = standing(vars(stored), self._clock, self.today)
         self.bring_in(item, what)
         return item
 
@@ -61,10 +62,11 @@ class Changes:
             self._alert(item)
 
     def update(self, item: Item, what: str, note: str | None = None, **fields: Any) -> Item:
-        changed = item.model_copy(update={"updated_at": self.now, **fields})
-        if changed.status not in (Status.DEFERRED, Status.OPEN):
-            changed.deferred_until = None
-        changed = self._updated[item.id] = standing(changed, self._clock, self.today)
+        fields = {"updated_at": self.now, "status": item.status, **fields}
+        if fields["status"] not in (Status.DEFERRED, Status.OPEN):
+            fields["deferred_until"] = None
+        changed = self._updated[item.id] = standing(vars(item) | fields, self._clock, self.today)
+        self._updated_fields.update(fields)
         self._record(item, what, note)
         if (item.text, item.category, item.hazard) != (changed.text, changed.category, changed.hazard):
             self._reworded.add(item.id)
@@ -86,7 +88,10 @@ class Changes:
             rows = [to_row(item) | {"revision": revision} for item in self._added.values()]
             await insert_rows(self.connection, items, rows)
         if self._updated:
-            rows = [to_row(item) | {"revision": revision, "key": item.id} for item in self._updated.values()]
+            rows = [
+                to_row(item, self._updated_fields) | {"revision": revision, "key": item.id}
+                for item in self._updated.values()
+            ]
             await self.connection.execute(update(items).where(items.c.id == bindparam("key")), rows)
             await follow_items(self.connection, self._updated, self.actor, self._reworded)
         await insert_rows(self.connection, item_events, self._events)
@@ -94,7 +99,7 @@ class Changes:
         self._added, self._updated, self._events, self._notices = {}, {}, [], []
 
     def _record(self, item: StoredItem, what: str, note: str | None) -> None:
-        self._events.append({"item_id": item.id, "at": self.now, "by": self._by, "what": what, "note": note})
+        self._events.append({"item_id": item.id, "at": self.now, "by": self.by, "what": what, "note": note})
 
     def _tell(self, slack_id: str | None, item: Item, news: str, note: str | None) -> None:
         """Owe someone a direct message about an item, unless they did it themselves."""

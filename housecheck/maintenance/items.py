@@ -1,7 +1,7 @@
 """An item in the registry, and how its priority follows from the date."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, Literal, Self
@@ -130,33 +130,33 @@ class Item(StoredItem):
         return [flag for flag, applies in flags.items() if applies]
 
 
-def standing(stored: StoredItem, clock: Clock, today: date) -> Item:
-    """Apply what time and the rules add to the stored scores. None of it can lower one."""
-    status, urgency, impact = stored.status, stored.urgency, stored.impact
-    touched = clock.local(stored.updated_at).date()
-    if status is Status.DEFERRED and (stored.deferred_until or today) <= today:
-        status, touched = Status.OPEN, max(touched, stored.deferred_until or touched)
+def standing(stored: Mapping[str, Any], clock: Clock, today: date) -> Item:
+    """Apply what time and the rules add to a row's or a `StoredItem`'s scores. None of it can lower one."""
+    status, urgency, impact = Status(stored["status"]), stored["urgency"], stored["impact"]
+    due, until = stored["due"], stored["deferred_until"]
+    touched = clock.local(stored["updated_at"]).date()
+    if status is Status.DEFERRED and (until or today) <= today:
+        status, touched = Status.OPEN, max(touched, until or touched)
     active = status not in (Status.DONE, Status.DEFERRED)
-    if stored.model_quadrant and stored.model_quadrant.urgent:
-        urgency = max(urgency, HIGH)
-    if stored.model_quadrant and stored.model_quadrant.high_impact:
-        impact = max(impact, HIGH)
-    overdue = max((today - stored.due).days, 0) if stored.due and active else 0
+    if stored["model_quadrant"]:
+        rated = Quadrant(stored["model_quadrant"])
+        urgency, impact = max(urgency, HIGH * rated.urgent), max(impact, HIGH * rated.high_impact)
+    overdue = max((today - due).days, 0) if due and active else 0
     if overdue:
         urgency = max(urgency, min(HIGH + overdue * _RISE_PER_DAY_OVERDUE, _OVERDUE_CEILING))
-    if stored.hazard:
+    if stored["hazard"]:
         urgency, impact = max(urgency, _HAZARD_FLOOR), max(impact, _HAZARD_FLOOR)
-    return Item(
-        **vars(stored)
-        | {
+    return Item.model_validate(
+        {
+            **stored,
             "status": status,
             "quadrant": Quadrant.of(urgency, impact),
             "urgency_now": round(urgency, 2),
             "impact_now": round(impact, 2),
-            "emergency": stored.hazard is not None,
+            "emergency": stored["hazard"] is not None,
             "days_overdue": overdue,
             "stale": active and (today - touched).days >= STALE_DAYS,
-            "returned": status is Status.OPEN and bool(stored.deferred_until and stored.deferrals),
+            "returned": status is Status.OPEN and bool(until and stored["deferrals"]),
         }
     )
 

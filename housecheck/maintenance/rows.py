@@ -1,10 +1,10 @@
 """Reading items from the database."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Table, func, insert, select
+from sqlalchemy import ColumnElement, Result, Table, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
@@ -27,10 +27,13 @@ async def load_items(connection: AsyncConnection, clock: Clock, *where: ColumnEl
     """Matching items, oldest first."""
     today = clock.today()
     result = await connection.execute(select(items).where(*where).order_by(items.c.number))
+    return await map_in_turns(lambda row: standing(row, clock, today), as_dicts(result))
+
+
+def as_dicts(result: Result[Any]) -> Iterator[dict[str, Any]]:
+    """Plain ones, since `mappings()` pays for a look-up at every cell."""
     names = list(result.keys())
-    return await map_in_turns(
-        lambda row: standing(StoredItem(**dict(zip(names, row, strict=True))), clock, today), result
-    )
+    return (dict(zip(names, row, strict=True)) for row in result)
 
 
 def id_reading(text: str) -> str:
@@ -82,9 +85,10 @@ def by_priority(found: Iterable[Item]) -> list[Item]:
     return sorted(found, key=lambda item: -item.priority)
 
 
-def to_row(item: StoredItem) -> dict[str, Any]:
+def to_row(item: StoredItem, names: Iterable[str] = _FIELDS) -> dict[str, Any]:
     fields = vars(item)
-    row = {name: fields[name] for name in _FIELDS}
+    row = {name: fields[name] for name in names}
     for name in ("hazard", "recurrence"):
-        row[name] = row[name] and row[name].model_dump(mode="json")
+        if row.get(name):
+            row[name] = row[name].model_dump(mode="json")
     return row

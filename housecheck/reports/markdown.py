@@ -1,7 +1,8 @@
 """A Document as Markdown."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 from housecheck.reports.document import (
     Aside,
@@ -41,13 +42,20 @@ def _block(block: Block) -> str:
             heading = _line([Span(span.text) if span.style == "strong" else span for span in spans(title)])
             return "\n".join([f"> **{heading}**", *(f"> - {_line(line)}" for line in lines)])
         case Table(header, rows):
-            return "\n".join([_row(header), "|" + " --- |" * len(header), *map(_row, rows)])
+            return _table(header, rows)
         case PriorityChart():
             return ""
 
 
-def _row(cells: Iterable[Line]) -> str:
-    return f"| {' | '.join(map(_line, cells))} |"
+def _table(header: Sequence[str], rows: Iterable[Sequence[Line]]) -> str:
+    repeated = cache(_line)  # most cells of a long table come again and again
+
+    def row(cells: Sequence[Line]) -> str:
+        return (
+            f"| {' | '.join([repeated(cell) if isinstance(cell, str) else _line(cell) for cell in cells])} |"
+        )
+
+    return "\n".join([row(header), "|" + " --- |" * len(header), *map(row, rows)])
 
 
 def _line(line: Line) -> str:

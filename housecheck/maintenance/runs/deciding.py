@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import RowMapping, select, update
 
 from housecheck.errors import ConflictError, InputError, NotFoundError
 from housecheck.maintenance import lifecycle
@@ -14,6 +14,7 @@ from housecheck.maintenance.runs.lines import PENDING, update_lines, update_runs
 from housecheck.maintenance.runs.model import Choice, Decision, RunStatus
 from housecheck.people.actor import Actor
 from housecheck.storage.tables.runs import run_items
+from housecheck.turns import map_in_turns
 
 
 async def record_decisions(
@@ -45,20 +46,28 @@ async def record_decisions(
                 f"{item.id} cannot be both {decided[item.id]['decision']} and {choice.decision}."
             )
     _require_open(run)
-    if approve_rest:
-        rest = (await changes.connection.execute(select(run_items).where(in_run, PENDING))).mappings()
-        lines = {line["item_id"]: line for line in rest if line["item_id"] not in decided}
-        for item in await changes.find_all(lines):
-            choice = Choice(item_id=item.id, decision=Decision.APPROVED)
-            decided[item.id] = _apply(changes, item, lines[item.id], choice, note)
     await update_lines(changes.connection, list(decided.values()))
-    ending = {"finished_by": changes.actor.model_dump(), "note": None if decided else note} if finish else {}
+    approved = approve_rest and await _approve_rest(changes, run["run_id"], note)
+    ending = {"finished_by": changes.by, "note": None if decided or approved else note} if finish else {}
     # Items are saved first, so that the run still follows them as it closes.
     await changes.save()
     await update_runs(
         changes.connection, [run["run_id"]], closed_at=changes.now if finish else None, **ending
     )
     return str(run["run_id"])
+
+
+async def _approve_rest(changes: Changes, run_id: str, note: str | None) -> bool:
+    """Says whether any item was left."""
+    decision = {
+        "decision": Decision.APPROVED,
+        "decided_by": changes.by,
+        "decided_at": changes.now,
+        "note": note,
+    }
+    rest = update(run_items).where(run_items.c.run_id == run_id, PENDING).values(decision)
+    found = await changes.find_all(await changes.connection.scalars(rest.returning(run_items.c.item_id)))
+    return bool(await map_in_turns(lambda item: lifecycle.approve(changes, item, note), found))
 
 
 def _open_line(run: RowMapping, item: Item, line: RowMapping | None) -> RowMapping:
@@ -96,7 +105,7 @@ def _apply(
         "run": line["run_id"],
         "item": item.id,
         "decision": choice.decision,
-        "decided_by": changes.actor.model_dump(),
+        "decided_by": changes.by,
         "decided_at": changes.now,
         "note": note,
         "deferred_until": item.deferred_until if choice.decision is Decision.DEFERRED else None,

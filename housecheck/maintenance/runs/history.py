@@ -7,6 +7,7 @@ from sqlalchemy import RowMapping, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.errors import NotFoundError
+from housecheck.maintenance.rows import as_dicts
 from housecheck.maintenance.rules.playbooks import advise
 from housecheck.maintenance.runs.lines import PENDING
 from housecheck.maintenance.runs.model import Run, RunItem, RunStatus, RunSummary, Tally
@@ -41,7 +42,7 @@ class RunHistory:
                 query = query.order_by(PENDING.desc()) if which == "pending_first" else query
                 query = query.order_by(run_items.c.priority.desc(), run_items.c.position)
             lines = await connection.execute(query.offset(offset).limit(limit))
-            found = await map_in_turns(_run_item, lines.mappings())
+            found = await map_in_turns(_run_item, as_dicts(lines))
             return Run(**head, items=found, tally=await _tally(connection, head["run_id"]))
 
     async def summary(self, run_id: str) -> RunSummary:
@@ -87,7 +88,7 @@ async def find_run(connection: AsyncConnection, typed_id: str) -> RowMapping:
     raise NotFoundError(f'There is no run "{shorten(run_id, 40)}". The history lists the runs.')
 
 
-def _run_item(line: RowMapping) -> RunItem:
+def _run_item(line: dict[str, Any]) -> RunItem:
     fields: dict[str, Any] = {**line, **line["snapshot"], **(line["later_advice"] or line["advice"])}
     fields["needs_decision"] = line["needs_decision"] and not line["withdrawn"]
     item = RunItem.model_validate(fields | {"action_seen": fields["action"] if line["decision"] else None})

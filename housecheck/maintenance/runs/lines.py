@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.maintenance.items import Item, Status
 from housecheck.maintenance.rules.playbooks import advise
-from housecheck.maintenance.runs.model import Snapshot
+from housecheck.maintenance.runs.model import snapshot_of
 from housecheck.people.actor import Actor
 from housecheck.storage.tables.runs import run_history, run_items
 
@@ -29,7 +29,7 @@ def line_for(item: Item) -> dict[str, Any]:
         "priority": item.priority,
         "quadrant": item.quadrant,
         "needs_decision": needs_decision(item),
-        "snapshot": Snapshot.of(item).model_dump(mode="json"),
+        "snapshot": snapshot_of(item),
     }
 
 
@@ -50,24 +50,19 @@ async def follow_items(
     connection: AsyncConnection, changed: Mapping[str, Item], actor: Actor, reworded: Collection[str] = ()
 ) -> None:
     """Refresh these items in every open run, and stop asking about any that was settled elsewhere."""
-    columns = run_items.c[
-        "run_id", "item_id", "needs_decision", "decision", "withdrawn", "advice", "later_advice"
-    ]
+    columns = run_items.c["run_id", "item_id", "needs_decision", "decision", "withdrawn"]
     query = select(*columns).where(run_items.c.run_id.in_(OPEN_RUNS))
     if len(changed) <= MOST_NAMED_IDS:
         query = query.where(run_items.c.item_id.in_(changed))
-    lines = []
-    for run_id, item_id, asked, decision, withdrawn, advice, later_advice in await connection.execute(query):
+    lines, readvised = [], []
+    for run_id, item_id, asked, decision, withdrawn in await connection.execute(query):
         if not (item := changed.get(item_id)):
             continue
+        key = {"run": run_id, "item": item_id}
         if item_id in reworded and not decision:
-            advice, later_advice = vars(advise(item.text, item.category, item.hazard)), None
-        line = line_for(item) | {
-            "run": run_id,
-            "item": item_id,
-            "advice": advice,
-            "later_advice": later_advice,
-        }
+            advice = vars(advise(item.text, item.category, item.hazard))
+            readvised.append(key | {"advice": advice, "later_advice": None})
+        line = line_for(item) | key
         # Back from being settled elsewhere, it is this run's question again, unless a newer run has it.
         is_back = item.status is Status.OPEN and withdrawn and withdrawn.startswith(_SETTLED_ELSEWHERE)
         line["withdrawn"] = None if is_back else withdrawn
@@ -77,4 +72,5 @@ async def follow_items(
             line["withdrawn"] = f"{_SETTLED_ELSEWHERE} {item.status.replace('_', ' ')} by {actor}"
         lines.append(line)
     await update_lines(connection, lines)
+    await update_lines(connection, readvised)
     await update_runs(connection, {line["run"] for line in lines})

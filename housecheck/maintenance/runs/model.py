@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from enum import StrEnum
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -64,10 +65,14 @@ class Snapshot(BaseModel):
     assignee: str | None
     flags: list[str]
 
-    @classmethod
-    def of(cls, item: Item) -> "Snapshot":
-        today = {"urgency": item.urgency_now, "impact": item.impact_now, "flags": item.flags}
-        return cls.model_validate(vars(item) | today)
+
+_SHOWN_AS_STORED = set(Snapshot.model_fields) - {"urgency", "impact", "flags"}
+
+
+def snapshot_of(item: Item) -> dict[str, Any]:
+    """A `Snapshot`'s fields, as JSON."""
+    today = {"urgency": item.urgency_now, "impact": item.impact_now, "flags": item.flags}
+    return item.model_dump(mode="json", include=_SHOWN_AS_STORED) | today
 
 
 class RunItem(Advice, Snapshot):
