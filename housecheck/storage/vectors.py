@@ -3,24 +3,18 @@
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
 
-# First, because it turns onnxruntime's telemetry off before that is imported.
-from fastembed import TextEmbedding  # isort: skip
 import numpy as np
-from fastembed.common.model_description import ModelSource, PoolingType
 from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import UnexpectedResponse
 
 from housecheck.errors import ServiceError
 from housecheck.settings import Settings
-from housecheck.storage.embedding_model import DIMENSIONS, NAME
+from housecheck.storage.embedder import FLOAT, embedder
+from housecheck.storage.embedding_model import DIMENSIONS
 
 _SERVER_SECONDS = 5
-_FLOAT = np.dtype("<f4")
 
-TextEmbedding.add_custom_model(NAME, PoolingType.MEAN, True, ModelSource(hf=NAME), DIMENSIONS)
 warnings.filterwarnings("ignore", "Local mode is not recommended")
 
 
@@ -28,7 +22,7 @@ class Vectors:
     """Without a server, Qdrant runs in this process's memory: on disk it would lock every other one out."""
 
     def __init__(self, settings: Settings) -> None:
-        self._model = _model(settings.embedding_folder)
+        self.embed = embedder(settings.embedding_folder).embed
         self._collections: set[str] = set()
         key = settings.qdrant_api_key
         with _translating_errors():
@@ -42,10 +36,6 @@ class Vectors:
                 if settings.qdrant_url
                 else QdrantClient(":memory:")
             )
-
-    def embed(self, text: str) -> bytes:
-        [vector] = self._model.embed(text)
-        return vector.astype(_FLOAT).tobytes()
 
     def store(self, collection: str, vectors: Mapping[int, bytes]) -> None:
         with self._using(collection):
@@ -84,18 +74,8 @@ class Vectors:
             yield
 
 
-@cache
-def _model(folder: Path) -> TextEmbedding:
-    try:
-        return TextEmbedding(
-            NAME, cache_dir=str(folder), specific_model_path=str(folder), threads=1, cuda=False
-        )
-    except Exception as error:  # onnxruntime and tokenizers share no narrower base
-        raise ServiceError(f"The embedding model in {folder} is damaged. Delete that folder.") from error
-
-
 def _floats(vector: bytes) -> list[float]:
-    floats: list[float] = np.frombuffer(vector, _FLOAT).tolist()
+    floats: list[float] = np.frombuffer(vector, FLOAT).tolist()
     return floats
 
 

@@ -12,6 +12,7 @@ from sqlalchemy import func, select
 from graphs.services import Services
 from housecheck.settings import Settings
 from housecheck.storage import index as index_module
+from housecheck.storage.embedding_model import WEIGHTS
 from housecheck.storage.index import Collection
 from housecheck.storage.tables.index import index_entries
 from tests.support.qdrant import QdrantStandIn
@@ -152,7 +153,7 @@ async def test_a_stalled_download_holds_nobody_up_and_ends_when_cancelled(start,
 async def test_a_damaged_model_is_named(semantic, start, tmp_path):
     folder = tmp_path / "model"
     shutil.copytree(Settings().embedding_folder, folder, ignore=shutil.ignore_patterns("*.onnx"))
-    (folder / "onnx/model.onnx").write_bytes(b"cut short")
+    (folder / WEIGHTS).write_bytes(b"cut short")
     index = await start(embedding_folder=folder)
     await index.add(NAMES, LEARNED)
     assert await nearest(index, "yuzu") == []
