@@ -3,17 +3,20 @@
 import logging
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_type_hints
 
 from google import genai
-from google.genai._gaos.utils import serializers
+from google.genai._gaos.utils import queryparams, serializers
+from google.genai._gaos.utils import url as paths
 
 # The SDK raises these for interactions, but exports them nowhere else.
 from google.genai._interactions_errors import APIConnectionError, APIStatusError
-from google.genai.interactions import Interaction
 from pydantic import create_model
 
 from housecheck.providers.adapter import CallError, Problem, Reply, Request, http_error
+
+if TYPE_CHECKING:
+    from google.genai.interactions import Interaction
 
 _WEB_ADDRESS = re.compile(r"https?://[\w.~:/?#@!$&*+,;=%()-]+")
 _STOPS: dict[str, Problem | None] = {
@@ -39,6 +42,9 @@ class GeminiAdapter:
         logging.getLogger("google.genai").setLevel(logging.INFO)
         # It builds three pydantic models anew for each call: 30 ms, and 6 MB until a full collection.
         serializers.create_model = _create_model_once  # type: ignore[attr-defined, assignment]
+        # Half of what is left goes on reading the same annotations, and on looking for generators to unroll.
+        paths.get_type_hints = queryparams.get_type_hints = cache(get_type_hints)  # type: ignore[attr-defined, assignment]
+        serializers._coerce_iterables_for_type = lambda data, typ: data
         self._model = model
         self._client = genai.Client(
             vertexai=False,
@@ -88,7 +94,7 @@ class GeminiAdapter:
         }
 
 
-def _citations(interaction: Interaction) -> tuple[str, ...]:
+def _citations(interaction: "Interaction") -> tuple[str, ...]:
     urls = (
         note.url
         for step in interaction.steps or ()
