@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
-from sqlalchemy import URL, Table, event, make_url, text
+from sqlalchemy import URL, Table, make_url, text
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
@@ -18,6 +18,7 @@ from housecheck.errors import SetupError, StorageError
 from housecheck.settings import Settings
 from housecheck.storage.locks import advisory_lock, file_lock, task_lock
 from housecheck.storage.migrations import migrate
+from housecheck.storage.sqlite import Connection
 
 FILE_NAME = "housecheck.db"
 BUSY_SECONDS = 15
@@ -169,10 +170,8 @@ def _create_engine(url: URL, size: int) -> AsyncEngine:
     # Parameters hold profiles and notes, which must not reach a log through an error message.
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": size, "max_overflow": 0}
     if url.get_backend_name() == "sqlite":
-        arguments = {"timeout": BUSY_SECONDS, "isolation_level": None}
-        engine = create_async_engine(url, connect_args=arguments, **options)
-        event.listen(engine.sync_engine, "connect", _configure_sqlite)
-        return engine
+        arguments = {"async_creator_fn": Connection, "timeout": BUSY_SECONDS, "isolation_level": None}
+        return create_async_engine(url, connect_args=arguments, **options)
     try:
         return create_async_engine(
             url,
@@ -182,11 +181,3 @@ def _create_engine(url: URL, size: int) -> AsyncEngine:
         )
     except ImportError as error:
         raise SetupError("DATABASE_URL needs Housecheck installed with its `postgres` extra.") from error
-
-
-def _configure_sqlite(connection: Any, _record: object) -> None:
-    cursor = connection.cursor()
-    # secure_delete overwrites a forgotten profile rather than leaving it in a free page.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
