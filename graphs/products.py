@@ -91,12 +91,14 @@ class Products:
                 async for result in self._services.scanner.scan_many(run):
                     yield result
 
-    async def check_for_team(self, label: ProductLabel, slack_ids: Iterable[str]) -> TeamAnswer:
+    async def check_for_team(
+        self, label: ProductLabel, slack_ids: Iterable[str], *, asker: str | None = None
+    ) -> TeamAnswer:
         """For the asker's eyes only. `slack_ids` are the people in a channel, without its bots."""
         from housecheck.people.team_check import check_for_team
 
         everyone = set(slack_ids)
-        members = await self._services.team.taking_part(everyone)
+        members = await self._services.team.taking_part(everyone, asker)
         return await asyncio.to_thread(
             check_for_team,
             label,

@@ -36,8 +36,9 @@ async def _people(visit: Visit) -> set[str]:
 
 
 async def _answer(visit: Visit, label: ProductLabel, people: set[str]) -> Message:
-    answer = await visit.services.products.check_for_team(label, people)
-    named = {slack_id for clash in answer.clashes for slack_id in clash.named}
-    names = {slack_id: (await visit.bot.people.get(slack_id)).name for slack_id in named}
+    me = visit.person.id
+    answer = await visit.services.products.check_for_team(label, people | {me}, asker=me)
+    named = {slack_id for clash in answer.clashes for slack_id in clash.named} - {me}
+    names = {slack_id: (await visit.bot.people.get(slack_id)).name for slack_id in named} | {me: "you"}
     cut = "More was found than fits here. Show people the label itself."
     return Message(team_headline(answer), fitted(team_document(answer, names), cut=cut))

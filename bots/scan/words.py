@@ -16,7 +16,8 @@ from housecheck.text import fold
 _LONG_NAME = 6
 _ENOUGH_FOR_A_LABEL = 3
 _ABOUT_ONESELF = re.compile(
-    r"^allergies(?:\s|$)|\b(?:i'?m|i am|i have)\b[^.,]{0,30}\b(?:allerg(?:ic|y|ies)|intoleran(?:t|ce))\b"
+    r"^(?:allergies|allergic to)(?:\s|$)|\b(?:i['’]?m|i am|i have)\b[^.,]{0,30}"
+    r"\b(?:allerg(?:ic|y|ies)|intoleran(?:t|ce)|vegan|vegetarian|co?eliac)\b"
 )
 
 

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from housecheck.errors import InputError
 from housecheck.knowledge.record import Market
+from housecheck.people.sentences import names_in
 from housecheck.text import accept, fold, shorten
 
 MAX_TERMS = 100
@@ -15,7 +16,6 @@ MAX_TERM_LENGTH = 200
 
 # A comma between digits belongs to a chemical name, as in 1,2-hexanediol, unless an E number ends there.
 _SEPARATOR = re.compile(r"[;|\n\r\t，、]|(?<!\d),|,(?!\d)|(?<=\d{3}),")
-_NO_ANSWER = frozenset({"", "none", "no", "nothing", "n/a", "na", "nil", "null", "no allergies"})
 
 
 class Diet(StrEnum):
@@ -65,7 +65,7 @@ class Profile(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _one_term_each(cls, answers: Any) -> Any:
-        """People run terms together in one entry, and list a diet among them."""
+        """People run terms together in one entry, and list a diet or their skin among them."""
         typed = answers.get("allergies") if isinstance(answers, dict) else None
         entries = [typed] if isinstance(typed, str) else typed
         if not isinstance(entries, list | tuple) or not all(isinstance(entry, str) for entry in entries):
@@ -73,15 +73,16 @@ class Profile(BaseModel):
         terms = _terms("\n".join(entries))
         diets = [diet for diet in Diet if terms.pop(diet, None)]
         diet = Diet.VEGAN if Diet.VEGAN in diets else answers.get("diet") or next(iter(diets), None)
-        return answers | {"allergies": tuple(terms.values()), "diet": diet}
+        skins = [skin for skin in Skin if terms.pop(f"{skin} skin", None)]
+        skin = answers.get("skin") or next(reversed(skins), None)
+        return answers | {"allergies": tuple(terms.values()), "diet": diet, "skin": skin}
 
 
 def _terms(text: str) -> dict[str, str]:
     """Each once, as typed, by its folded form."""
     terms: dict[str, str] = {}
     for part in _SEPARATOR.split(text):
-        term = " ".join(accept(part, what="allergy", limit=MAX_TERM_LENGTH).split()).strip("\"'“”[].- ")
-        if fold(term) not in _NO_ANSWER:
+        for term in names_in(" ".join(accept(part, what="allergy", limit=MAX_TERM_LENGTH).split())):
             terms.setdefault(fold(term), term)
         if len(terms) > MAX_TERMS:
             raise InputError(f"The profile lists more than {MAX_TERMS} things to avoid, which is the limit.")

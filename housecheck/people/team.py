@@ -30,8 +30,9 @@ OPT_IN = (
     "A team check tells someone in a channel with you whether a product clashes with a member's allergies "
     "or diet, and which. Only the asker sees it. Even without your name they may work out that it is you: "
     "in a small channel, or by comparing channels. By trying label after label they can learn everything "
-    "that you avoid. With your name, they are told that it is you. Left out, you count only as a member "
-    "who is not covered. You can leave at any time, but people remember what they have seen."
+    "that you avoid. With your name, they are told that it is you. Left out, you count in their checks "
+    "only as a member who is not covered. You can leave at any time, but people remember what they have "
+    "seen."
 )
 """Show this wherever the choice is offered."""
 
@@ -60,15 +61,21 @@ class Team:
                 row = {"slack_id": slack_id, "sharing": Sharing(sharing), "chosen_at": self._clock.now()}
                 await connection.execute(team_sharing.insert().values(row))
 
-    async def taking_part(self, slack_ids: Collection[str]) -> list[Member]:
-        """Those who opted in and have a profile. Nobody else's is read."""
-        opted_in = select(team_sharing, profiles.c.profile).join(
-            profiles, profiles.c.slack_id == team_sharing.c.slack_id
+    async def taking_part(self, slack_ids: Collection[str], asker: str | None = None) -> list[Member]:
+        """Those who opted in, and the `asker`, who alone sees the answer. Nobody else's profile is read."""
+        opted_in = (
+            select(profiles.c.slack_id, profiles.c.profile, team_sharing.c.sharing)
+            .outerjoin(team_sharing, profiles.c.slack_id == team_sharing.c.slack_id)
+            .where(team_sharing.c.sharing.is_not(None) | (profiles.c.slack_id == asker))
         )
         async with self._database.read() as connection:
             rows = await connection.execute(opted_in)
         return [
-            Member(row.slack_id, Profile.model_validate(row.profile), row.sharing == Sharing.NAMED)
+            Member(
+                row.slack_id,
+                Profile.model_validate(row.profile),
+                row.sharing == Sharing.NAMED or row.slack_id == asker,
+            )
             for row in rows
             if row.slack_id in slack_ids
         ]

@@ -19,6 +19,7 @@ from housecheck.reports.document import (
     Tone,
     strong,
 )
+from housecheck.scans.advice import no_ban
 from housecheck.scans.phrases import LEVEL_VERBS, allergen_name, listing, quote, sentence
 from housecheck.scans.result import (
     RULES,
@@ -46,7 +47,6 @@ _TONES: dict[Verdict, Tone] = {
 }
 _CAUSES = {
     Topic.SKIN: "your skin type",
-    Topic.HAZARD: "a hazardous ingredient",
     Topic.READING: "part of the label could not be checked",
     Topic.PROFILE: "part of your profile was not understood",
     Topic.REVIEW: "this report failed its own checks",
@@ -90,9 +90,12 @@ def headline(result: ScanResult) -> str:
     if result.error:
         return f"{name}: the label was not checked"
     if result.verdict is Verdict.NOTHING_FOUND:
+        tip = next((each.subject for each in result.reasons if each.topic is Topic.SKIN), None)
+        if tip:
+            return f"{name} to avoid, with a tip for {tip}"
         return f"{name} for your profile" if result.checked_for else _for_nobody(result)
     deciding = [reason for reason in result.reasons if reason.weight is result.reasons[0].weight]
-    return f"{name}: {shorten(listing(map(_cause, deciding), most=4), 120)}"
+    return f"{name}: {shorten(listing(map(cause, deciding), most=4), 120)}"
 
 
 def _for_nobody(result: ScanResult) -> str:
@@ -102,18 +105,23 @@ def _for_nobody(result: ScanResult) -> str:
         if names := [allergen_name(each.allergen) for each in result.allergens if each.level is level]:
             found.append(f"{verb.lower()} {listing(names, most=5)}")
     if not found:
-        return "Nothing found: no ban, and no profile to check"
+        return f"Nothing found: {no_ban(result.reasons)}, and no profile to check"
     return shorten(sentence("; ".join(found)).removesuffix("."), 140)
 
 
-def _cause(reason: Reason) -> str:
+def cause(reason: Reason) -> str:
+    """The reason in a few words, for a headline."""
     if reason.topic is Topic.ALLERGY:
         name = allergen_name(reason.subject or "")
+        if reason.related:
+            return f"something related to {name}"
         return name if reason.weight is Weight.STOP else f"possibly {name}"
     if reason.topic is Topic.DIET:
         return f"{'not' if reason.weight is Weight.STOP else 'possibly not'} {reason.subject}"
     if reason.topic is Topic.LAW:
-        return "a banned ingredient" if reason.weight is Weight.STOP else "a ban that may apply"
+        return f"{reason.subject} ({'banned' if reason.weight is Weight.STOP else 'a ban may apply'})"
+    if reason.topic is Topic.HAZARD:
+        return f"{reason.subject} (a hazard)"
     return _CAUSES[reason.topic]
 
 
@@ -183,7 +191,9 @@ def _shown_by(found: AllergenFound, full: bool) -> str:
 def _notes(result: ScanResult, full: bool) -> Iterator[Block]:
     rest = result.reasons[len(_leading(result)) :]
     notes = [_reason(reason, full) for reason in rest]
-    shown = max(_BEGINNER_NOTES, sum(reason.weight is Weight.MIND for reason in rest))
+    # A caution is never cut, nor a rule that may apply to this very product.
+    needed = (place for place, each in enumerate(rest, 1) if each.weight is Weight.MIND or each.conditional)
+    shown = max([_BEGINNER_NOTES, *needed])
     if not full and len(notes) > shown + 1:
         notes[shown:] = [f"{len(notes) - shown} more notes are in the expert report."]
     if notes:

@@ -6,7 +6,7 @@ from housecheck.labels.model import Level
 from housecheck.people.team_check import Clash, TeamAnswer
 from housecheck.reports.document import Aside, Block, Bullets, Callout, Document, Heading, Paragraph, Tone
 from housecheck.reports.product import provenance_blocks
-from housecheck.reports.scan import VERDICT_NAMES, product_title
+from housecheck.reports.scan import VERDICT_NAMES, cause, product_title
 from housecheck.scans.phrases import LEVEL_VERBS, allergen_name, listing, quote, sentence
 from housecheck.scans.result import Verdict, Weight
 from housecheck.text import count, shorten
@@ -32,13 +32,13 @@ def team_headline(answer: TeamAnswer) -> str:
     if answer.verdict is Verdict.NOTHING_FOUND:
         return f"Nothing found for the {count(answer.covered, 'member')} covered"
     certain = answer.verdict is Verdict.AVOID
-    if causes := [_cause(clash) for clash in answer.clashes if clash.certain is certain]:
-        cause = shorten(listing(causes, most=4), 120)
-    elif answer.verdict is Verdict.CANNOT_TELL:
-        cause = "not everything could be checked" if answer.covered else "nobody here is covered"
-    else:
-        cause = "a banned ingredient" if certain else "an ingredient of concern"
-    return f"{VERDICT_NAMES[answer.verdict]}: {cause}"
+    causes = [_cause(clash) for clash in answer.clashes if clash.certain is certain]
+    if answer.verdict is Verdict.CANNOT_TELL:
+        causes = ["not everything could be checked" if answer.covered else "nobody here is covered"]
+    elif certain or not causes:
+        general = (each for each in answer.scan.reasons if each.weight is answer.scan.reasons[0].weight)
+        causes += map(cause, general) if answer.scan.verdict is answer.verdict else ()
+    return f"{VERDICT_NAMES[answer.verdict]}: {shorten(listing(causes, most=4), 120)}"
 
 
 def _tone(answer: TeamAnswer) -> Tone:
@@ -55,8 +55,7 @@ def _clash(clash: Clash, answer: TeamAnswer, names: Mapping[str, str]) -> str:
     evidence = {allergen_name(each.allergen): each.evidence for each in answer.scan.allergens}
     shown = f" ({quote(evidence[clash.subject])})" if clash.subject in evidence else ""
     people = listing(names.get(slack_id, slack_id) for slack_id in clash.named)
-    cause = _cause(clash)
-    return sentence(f"{cause}{shown}: this matters to {people or 'someone here'}")
+    return sentence(f"{_cause(clash)}{shown}: this matters to {people or 'someone here'}")
 
 
 def _coverage(answer: TeamAnswer) -> str:

@@ -28,14 +28,26 @@ _OTHERWISE = {
 def advice(reasons: Sequence[Reason], *, personal: bool, market: Market | None) -> str:
     """`reasons` come heaviest first."""
     if not reasons or reasons[0].weight is Weight.NOTE:
-        if not personal:
-            return "Every ingredient was recognised and no ban was found. No profile was checked."
-        return (
-            "Every ingredient was recognised, and none matches your profile or a ban. "
-            "A label cannot show everything, and recipes change."
-        )
+        return _all_clear(reasons, personal=personal)
     first = reasons[0]
     text = _ADVICE.get((first.weight, first.topic)) or _OTHERWISE[first.weight]
     if first.topic is Topic.LAW and not market:
         text += " No market is set, so both US and EU law count."
     return text
+
+
+def no_ban(reasons: Sequence[Reason]) -> str:
+    return "no outright ban" if any(reason.conditional for reason in reasons) else "no ban"
+
+
+def _all_clear(reasons: Sequence[Reason], *, personal: bool) -> str:
+    if not personal:
+        return f"Every ingredient was recognised and {no_ban(reasons)} was found. No profile was checked."
+    tip = any(reason.topic is Topic.SKIN for reason in reasons)
+    found = (
+        "is a reason to avoid it. The tip for your skin is a small matter" if tip else "matches your profile"
+    )
+    return (
+        f"Every ingredient was recognised and {no_ban(reasons)} was found. Nothing listed {found}. "
+        "A label cannot show everything, and recipes change."
+    )

@@ -10,6 +10,7 @@ from housecheck.labels.model import Finding, Label, Level
 from housecheck.scans.facts import Facts
 from housecheck.scans.matching import Matcher
 from housecheck.scans.phrases import LEVEL_VERBS, allergen_name, listing, quote, quotes, sentence
+from housecheck.scans.relatives import relatives_of
 from housecheck.scans.result import RULES, AllergenFound, Reason, Topic, Weight
 from housecheck.scans.umbrellas import umbrellas_over
 from housecheck.scans.watchlist import Watch, Watchlist
@@ -108,6 +109,13 @@ class Allergies:
                 name = allergen_name(finding.allergen)
                 text = f"{_found(finding, name)} Your profile names only {term}."
                 yield _reason(Weight.CHECK, finding.allergen, text)
+        for watch in self._watchlist.watches:
+            if watch not in self._matches:
+                for texts, why in relatives_of(watch, self._facts):
+                    text = f"{quotes(texts)}: related to {watch.name}, which is in your profile. {why}"
+                    yield Reason(
+                        weight=Weight.CHECK, topic=Topic.ALLERGY, subject=watch.name, text=text, related=True
+                    )
 
     def _loose_words(self) -> Iterator[Reason]:
         matched = {watch.name for watch in self._matches}

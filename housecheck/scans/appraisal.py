@@ -83,6 +83,7 @@ class Appraisal:
                     topic=Topic.LAW,
                     subject=record.name,
                     text=f"{quote(entry.text)}: {sentence(describe(rule, self.today))}",
+                    conditional=bool(rule.condition) and rule in rating.rules,
                     detail=rule.summary,
                     citation=rule.citation,
                 )
@@ -91,6 +92,8 @@ class Appraisal:
         """None for a routine limit or duty to declare, which stays in the ingredient's row."""
         if is_ban_in_force(rule, self.today):
             return Weight.CHECK if entry.precaution else Weight.STOP
+        if rule.effect == "restricted":
+            return Weight.NOTE if rule.condition else None
         if rule.effect != "banned":
             return Weight.NOTE if rule.effect == "warning" and not rule.condition else None
         # With the kind of product unknown, the condition may be no more than "if this is a food".
@@ -107,7 +110,9 @@ class Appraisal:
                 texts[rating.concerns[0], Weight.CHECK if grave else Weight.NOTE].append(entry.text)
         for (concern, weight), named in texts.items():
             text = f"{quotes(named)}: {self._wording(concern)}"
-            yield Reason(weight=weight, topic=Topic.HAZARD, text=text, citation=concern.source)
+            yield Reason(
+                weight=weight, topic=Topic.HAZARD, subject=named[0], text=text, citation=concern.source
+            )
 
 
 @lru_cache(maxsize=4096)
@@ -123,15 +128,17 @@ def _rating(record: Record, kind: Kind, market: Market | None, today: date) -> R
 
 
 def _skin_advice(rated: list[tuple[Entry, Rating]], skin: Skin) -> Iterator[Reason]:
-    by_advice: dict[str, list[tuple[str, int]]] = defaultdict(list)
+    by_advice: dict[str, list[tuple[str, Concern]]] = defaultdict(list)
     for entry, rating in rated:
         if concern := next((each for each in rating.concerns if skin in each.skin_types), None):
-            by_advice[concern.skin_advice].append((entry.text, concern.weight))
+            by_advice[concern.skin_advice].append((entry.text, concern))
     for advice, found in by_advice.items():
-        slight = skin is Skin.NORMAL or max(weight for _, weight in found) <= _SLIGHT_CONCERN
+        slight = skin is Skin.NORMAL or max(each.weight for _, each in found) <= _SLIGHT_CONCERN
+        named = quotes(text for text, _ in found)
+        tip = f"A tip for {skin} skin, about {named}: {found[0][1].beginner}"
         yield Reason(
             weight=Weight.NOTE if slight else Weight.MIND,
             topic=Topic.SKIN,
             subject=f"{skin} skin",
-            text=f"For {skin} skin, mind {quotes(text for text, _ in found)}. {advice}",
+            text=f"{tip} {advice}" if slight else f"For {skin} skin, mind {named}. {advice}",
         )

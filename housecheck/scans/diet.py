@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from housecheck.knowledge.record import Record
-from housecheck.labels.model import Level
+from housecheck.labels.model import Entry, Label, Level
 from housecheck.people.profile import Diet
 from housecheck.scans.facts import Facts
 from housecheck.scans.phrases import quote, quotes
@@ -46,7 +46,7 @@ def diet_reasons(facts: Facts, diet: Diet) -> Iterator[Reason]:
         yield Reason(weight=Weight.STOP, topic=Topic.DIET, subject=diet, text=text)
     texts: dict[Weight, list[str]] = defaultdict(list)
     for place, entry, record in facts.identified():
-        weight = _weigh(record, diet) if record.verified else None
+        weight = _weigh(record, diet) if record.verified and not _is_plant_form(entry, facts.label) else None
         if weight is Weight.STOP:
             texts[Weight.CHECK if entry.precaution else weight].append(entry.text)
         # Where its parts are listed, they settle the doubt.
@@ -68,6 +68,15 @@ def _denial(text: str, diet: Diet) -> str | None:
         if diet is Diet.VEGAN or re.search(_VEGETARIAN, found[0], re.IGNORECASE):
             return " ".join(found[0].split())
     return None
+
+
+def _is_plant_form(entry: Entry, label: Label) -> bool:
+    """The "milk" of "coconut (milk, cream)", which the reader explains in a remark on the whole bracket."""
+    if entry.parent is None:
+        return False
+    parent = label.entries[entry.parent].text
+    remarks = (remark.evidence.partition("(") for remark in label.remarks if remark.allergen == "milk")
+    return any(parent in name and entry.text in forms for name, _, forms in remarks)
 
 
 def _weigh(record: Record, diet: Diet) -> Weight | None:

@@ -8,9 +8,10 @@ from housecheck.knowledge.record import Record
 from housecheck.labels import find_allergen, find_term
 from housecheck.labels.mentions import strongest
 from housecheck.labels.model import Finding, Label, Level
+from housecheck.labels.search import without_namesakes
 from housecheck.scans.facts import Facts
 from housecheck.scans.members import members
-from housecheck.scans.spellings import derivatives, spaced, synonyms
+from housecheck.scans.spellings import derivatives, makings, spaced, synonyms
 from housecheck.scans.watchlist import Watch
 from housecheck.text import fold
 
@@ -65,7 +66,7 @@ class Matcher:
         found = [(spaced(text), text, Level.LIKELY) for text in label.declarations]
         found += [(spaced(text), text, Level.MAY_CONTAIN) for text in label.precautions]
         for entry, record in zip(label.entries, self._facts.records, strict=True):
-            words = spaced(entry.text)
+            words = spaced(without_namesakes(entry.text))
             if record and record.verified:
                 own = max((name for name in synonyms(record.name) if name in words), key=len, default=words)
                 words = words.replace(own, " | ")
@@ -89,6 +90,6 @@ def _kinship(watch: Watch, record: Record) -> Level | None:
     if record.name == watch.record.name:
         return Level.CONTAINS
     # "Tomato sauce" and "Zingiber Officinale Root Oil" name what they are made from.
-    name, made = synonyms(record.name)[0], derivatives(watch.record.name)
+    name, made = makings(record.name), derivatives(watch.record.name)
     named = any(origin in name for origin in (synonyms(watch.record.name)[0], *made.words))
     return Level.LIKELY if named or record.name in made.records else None

@@ -7,7 +7,7 @@ from housecheck.knowledge import core
 from housecheck.knowledge.classes import IngredientClass
 from housecheck.knowledge.names import words_of_all
 from housecheck.knowledge.record import Record
-from housecheck.scans.spellings import derivatives, synonyms
+from housecheck.scans.spellings import derivatives, makings
 
 # These are made of nothing else, whatever their names suggest: lamb's lettuce, quail egg.
 _WHOLE_FOODS = (
@@ -29,7 +29,7 @@ class Members:
     def go_into(self, record: Record) -> bool:
         if record.name in self.products:
             return True
-        return record.purpose not in _WHOLE_FOODS and _has_any(synonyms(record.name)[0], self.english)
+        return record.purpose not in _WHOLE_FOODS and _has_any(makings(record.name), self.english)
 
     def named_in(self, words: str) -> bool:
         return _has_any(words, self.names)

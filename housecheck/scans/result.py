@@ -68,6 +68,8 @@ class Reason(BaseModel):
     topic: Topic
     text: str
     subject: str | None = Field(default=None, description="The allergen, ingredient or diet concerned.")
+    related: bool = Field(default=False, description="The label names a relative of the subject, not itself.")
+    conditional: bool = Field(default=False, description="A rule that binds only some uses or products.")
     detail: str | None = None
     citation: str | None = None
 

@@ -10,6 +10,7 @@ from housecheck.knowledge.families import families
 from housecheck.knowledge.names import words
 from housecheck.knowledge.table import items, rows
 from housecheck.labels import ALLERGEN_NAMES
+from housecheck.labels.search import without_namesakes
 from housecheck.text import fold
 
 _ALLERGENS = (
@@ -32,6 +33,17 @@ class Derivatives(NamedTuple):
 def synonyms(name: str) -> tuple[str, ...]:
     """Every name of the record called `name`, each as `spaced` gives it."""
     return tuple(dict.fromkeys(map(spaced, _names_by_record().get(name, (name,)))))
+
+
+@lru_cache(maxsize=8192)
+def makings(name: str) -> str:
+    """The words of a record's name that may say what it is made from, as `spaced` gives them."""
+    return spaced(without_namesakes(name))
+
+
+def spelled_out(term: str) -> str:
+    """The name behind an abbreviation that people use and labels do not: "MI"."""
+    return _abbreviations().get(term.upper(), term)
 
 
 def derivatives(name: str) -> Derivatives:
@@ -71,6 +83,11 @@ def _derivatives() -> dict[str, Derivatives]:
         row["record"]: Derivatives(tuple(map(spaced, items(row["words"]))), items(row["records"]))
         for row in rows("derivatives.csv")
     }
+
+
+@cache
+def _abbreviations() -> dict[str, str]:
+    return {row["abbreviation"]: row["record"] for row in rows("abbreviations.csv")}
 
 
 @cache

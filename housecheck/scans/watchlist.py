@@ -13,7 +13,7 @@ from housecheck.labels import NamedAllergen, allergens_named, read_label
 from housecheck.labels.model import Level
 from housecheck.people.profile import Profile
 from housecheck.scans.phrases import allergen_name, listing, quote
-from housecheck.scans.spellings import nearest_allergens, nearest_names
+from housecheck.scans.spellings import nearest_allergens, nearest_names, spelled_out
 
 _BETWEEN_TERMS = re.compile(
     r"[/&+():]|(?<!\d),|,(?!\d)|\. |\s(?:and|or|et|ou|und|oder|y|e|-)\s", re.IGNORECASE
@@ -104,6 +104,7 @@ def _bare(term: str) -> str:
 
 
 def _understood(term: str, knowledge: Knowledge) -> list[Watch]:
+    term = spelled_out(term)
     record, family, allergens = knowledge.identify(term), family_named(term), allergens_named(term)
     if allergens and not record and len(term) >= _LONG_WORD:
         # A slip can make one allergen's name look like a compound of another's: "shelfish" is not just fish.

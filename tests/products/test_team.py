@@ -42,6 +42,16 @@ async def test_it_names_what_matters_and_only_those_who_chose_to_be_named(servic
         assert secret not in answer.model_dump_json() + report(answer)
 
 
+@pytest.mark.parametrize("sharing", list(Sharing))
+async def test_the_asker_always_counts_in_their_own_check(services, sharing):
+    await join(services, "UANA", sharing, "milk")
+    await join(services, "UBEN", Sharing.OFF, "wheat")
+    label = ProductLabel(text="wheat flour, whey")
+    answer = await services.products.check_for_team(label, CHANNEL, asker="UANA")
+    assert [(each.subject, each.named) for each in answer.clashes] == [("milk", ("UANA",))]
+    assert (answer.verdict, answer.covered, answer.not_covered) == ("avoid", 1, 3)
+
+
 async def test_a_profile_changes_nothing_unless_its_owner_opted_in(services):
     await join(services, "UANA", Sharing.ANONYMOUS, "egg")
     before = await check(services, "sugar, whey")
@@ -80,7 +90,7 @@ async def test_no_all_clear_for_a_label_that_was_not_read_whole(services, label)
 
 async def test_no_all_clear_when_nobody_is_covered_but_a_ban_still_counts(services):
     assert "Cannot tell: nobody here is covered" in report(await check(services, "sugar, salt"))
-    assert "Avoid: a banned ingredient" in report(await check(services, "sugar, salt, E171"))
+    assert "Avoid: Titanium dioxide (banned)" in report(await check(services, "sugar, salt, E171"))
 
 
 @pytest.mark.parametrize("text", ["sugar, salt", "sugar, spices, natural flavouring"])

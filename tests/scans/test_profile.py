@@ -8,6 +8,7 @@ from housecheck.knowledge.base import Knowledge
 from housecheck.knowledge.families import families
 from housecheck.knowledge.table import items, rows
 from housecheck.people.profile import Diet, Profile
+from housecheck.scans.relatives import kinships
 from housecheck.scans.umbrellas import umbrellas
 from housecheck.scans.watchlist import watchlist_for
 from housecheck.settings import Settings
@@ -29,6 +30,56 @@ def test_entries_are_split_into_terms(typed, terms):
 
 def test_a_diet_listed_among_the_allergies_is_the_diet():
     assert Profile.typed(allergies="Vegan, soy") == Profile(allergies=("soy",), diet=Diet.VEGAN)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meant"),
+    [
+        ("I am vegan", {"diet": "vegan"}),
+        ("I’m a vegetarian.", {"diet": "vegetarian"}),
+        ("soy vegano", {"diet": "vegan"}),
+        ("I'm vegan and allergic to nuts", {"diet": "vegan", "allergies": ["nuts"]}),
+        ("vegan with a nut allergy", {"diet": "vegan", "allergies": ["nut"]}),
+        ("Allergy: peanut. Diet: vegan", {"diet": "vegan", "allergies": ["peanut"]}),
+        ("no pork", {"allergies": ["pork"]}),
+        ("pescatarian", {"allergies": ["meat"]}),
+        ("I am lactose intolerant and I can't eat eggs", {"allergies": ["lactose", "eggs"]}),
+        ("My son is severely allergic to peanuts, kiwi, and soy", {"allergies": ["peanuts", "kiwi", "soy"]}),
+        ("I have dry skin and a fragrance allergy", {"skin": "dry", "allergies": ["fragrance"]}),
+        ("Je suis allergique aux arachides", {"allergies": ["arachides"]}),
+        ("Ich bin allergisch gegen Nüsse", {"allergies": ["Nüsse"]}),
+        ("sono allergica al latte", {"allergies": ["latte"]}),
+        ("I have no allergies", {}),
+    ],
+)
+def test_a_sentence_is_understood(sentence, meant):
+    assert Profile.typed(allergies=sentence) == Profile(**meant)
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "I am not vegan",
+        "nuts but not almonds",
+        "vegan cheese",
+        "Red No. 40",
+        "St. John's wort",
+        "E 171",
+    ],
+)
+def test_a_name_or_a_sentence_with_an_exception_stays_as_typed(term):
+    profile = Profile.typed(allergies=term)
+    assert (profile.allergies, profile.diet) == ((term,), None)
+
+
+SENTENCE_WORDS = "I am a vegan and no nuts allergic to allergy free dry skin with not milk . / :"
+
+
+@given(st.lists(st.sampled_from(SENTENCE_WORDS.split()), max_size=10).map(" ".join))
+def test_a_sentence_loses_no_name_and_saving_changes_nothing(sentence):
+    profile = Profile.typed(allergies=sentence)
+    assert Profile.model_validate(profile.model_dump()) == profile
+    assert all(name in " ".join(profile.allergies) for name in ("nuts", "milk") if name in sentence)
 
 
 def test_choices_take_any_case_and_blanks_are_skipped():
@@ -58,6 +109,8 @@ def test_a_bad_answer_gets_one_line(answers, message):
         ("shellfish", {"crustaceans", "molluscs"}),
         ("milk and kiwi", {"milk", "kiwi"}),
         ("kiwi allergy, no pork, gluten-free", {"kiwi", "pork", "gluten"}),
+        ("allergic to nuts and milk", {"tree nuts", "peanuts", "milk"}),
+        ("MI, mci", {"methylisothiazolinone", "methylchloroisothiazolinone"}),
         ("mono- and diglycerides", {"mono- and diglycerides"}),
     ],
 )
@@ -106,6 +159,8 @@ def test_the_matching_tables_name_only_what_the_core_holds():
     assert {
         name for row in rows("derivatives.csv") for name in (row["record"], *items(row["records"]))
     } <= names
+    assert {row["record"] for row in rows("abbreviations.csv")} <= names
+    assert {name for each in kinships() for name in (*each.avoided, *each.records)} <= names | set(families())
     for umbrella in umbrellas():
         assert set(umbrella.records) <= names | {"Compound ingredient"} & purposes
         assert set(umbrella.purposes) <= purposes

@@ -28,7 +28,10 @@ async def test_it_leads_with_the_verdict_its_cause_and_what_was_not_read(scan):
     [
         ("rice. May contain milk.", {"allergies": "milk"}, "Caution: possibly milk"),
         ("rice, honey", {"diet": "vegan"}, "Avoid: not vegan"),
-        ("sugar, E171", {}, "Avoid: a banned ingredient"),
+        ("sugar, E171", {}, "Avoid: Titanium dioxide (banned)"),
+        ("soy lecithin, sugar, E171", {"allergies": "soy"}, "Avoid: soy and Titanium dioxide (banned)"),
+        ("mandarin juice", {"allergies": "orange"}, "Caution: something related to orange"),
+        ("Aqua, Cocos Nucifera Oil", {"skin": "oily"}, "Nothing found to avoid, with a tip for oily skin"),
         ("rice, zorblax", {}, "Cannot tell: part of the label could not be checked"),
         ("rice, salt", {"allergies": "milk"}, "Nothing found for your profile"),
         ("rice, salt", {}, "Nothing found: no ban, and no profile to check"),

@@ -115,4 +115,4 @@ async def test_a_beginner_sees_slight_skin_advice_among_many_notes(scan, entry):
     result = await scan(f"Aqua, {others}, {entry}", "tree nuts", skin="oily", market="us")
     report = str(scan_document(result))
     assert "more notes" in report
-    assert f"For oily skin, mind “{entry}”" in report
+    assert f"A tip for oily skin, about “{entry}”" in report

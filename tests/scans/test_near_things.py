@@ -1,0 +1,80 @@
+"""What only sounds like something in the profile raises nothing; what is related to it gives a caution."""
+
+import pytest
+
+from housecheck.reports.markdown import to_markdown
+from housecheck.reports.scan import headline, scan_document
+
+
+@pytest.mark.parametrize(
+    ("avoided", "entry"),
+    [
+        ("chicken", "œufs de poules"),
+        ("poultry", "huevos de gallina"),
+        ("meat", "duck egg"),
+        ("cranberry", "cranberry beans"),
+        ("berries", "cranberry beans"),
+        ("cherry", "cherry tomatoes"),
+        ("beef", "beef tomatoes"),
+        ("grape", "grapefruit"),
+        ("milk", "coconut (milk, cream)"),
+        ("vegan", "coconut (milk, cream)"),
+    ],
+)
+async def test_a_namesake_is_no_match(scan, avoided, entry):
+    assert (await scan(f"water, {entry}, salt", avoided)).verdict in ("nothing_found", "cannot_tell")
+
+
+@pytest.mark.parametrize(
+    ("avoided", "entry"),
+    [
+        ("cranberry", "cranberry beans, cranberry juice"),
+        ("tomato", "cherry tomatoes"),
+        ("cherry tomato", "cherry tomatoes"),
+        ("egg", "duck egg"),
+        ("chicken", "chicken, egg"),
+        ("grapefruit", "grapefruit"),
+        ("vegan", "coconut (milk, cream), milk"),
+    ],
+)
+async def test_the_thing_itself_still_matches(scan, avoided, entry):
+    assert (await scan(f"water, {entry}, salt", avoided)).verdict == "avoid"
+
+
+@pytest.mark.parametrize(
+    ("avoided", "entry", "why"),
+    [
+        ("orange", "mandarin juice", "closely related"),
+        ("mandarin", "orange peel", "closely related"),
+        ("MSG", "yeast extract", "not added MSG"),
+        ("E621", "yeast extract", "not added MSG"),
+        ("MCI", "methylisothiazolinone", "isothiazolinones"),
+    ],
+)
+async def test_a_relative_is_a_caution_that_says_why(scan, avoided, entry, why):
+    result = await scan(f"water, {entry}", avoided, market="us")
+    assert (result.verdict, result.allergens) == ("caution", ())
+    assert f"“{entry}”" in result.reasons[0].text
+    assert why in result.reasons[0].text
+
+
+async def test_a_rule_for_some_products_shows_with_its_condition_among_many_notes(scan):
+    label = "Aqua, Triclosan, Kojic Acid, Homosalate, Talc, BHA, Parfum, Methylisothiazolinone"
+    report = to_markdown(scan_document(await scan(label, market="eu")))
+    assert "Conditionally banned in EU cosmetics since 2017-02-12: in leave-on products" in report
+    assert "only in face and hand products" in report
+    assert "no outright ban" in headline(await scan("Aqua, Methylisothiazolinone", market="eu"))
+    assert "leave-on" not in to_markdown(scan_document(await scan(label, market="us")))
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "Semola, acqua. Paese di coltivazione del grano: UE e non UE. Paese di molitura: Italia.",
+        "Lait, sel. Origine du lait : France.",
+        "Leche, sal. Origen de la leche: España.",
+        "Water, shellfish, salt",
+    ],
+)
+async def test_origins_and_group_names_leave_nothing_unread(scan, label):
+    assert (await scan(label, "egg")).verdict == "nothing_found"
