@@ -1,6 +1,6 @@
 """The one way that items change: with their history, the notices owed and any waiting run, all or nothing."""
 
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
 from housecheck.maintenance.drafting import draft
-from housecheck.maintenance.items import NOTE_LIMIT, Details, Item, Status, StoredItem, standing
+from housecheck.maintenance.items import NOTE_LIMIT, Details, Event, Item, Status, StoredItem, standing
 from housecheck.maintenance.rows import NOT_DONE, find_item, insert_rows, latest, load_items, to_row
 from housecheck.maintenance.runs.lines import MOST_NAMED_IDS, follow_items
 from housecheck.notices import Notice, owe
@@ -53,11 +53,18 @@ class Changes:
         self.bring_in(item, what)
         return item
 
-    def bring_in(self, item: StoredItem, what: str, note: str | None = None) -> None:
-        """Add an item exactly as it is, without working out how it stands today."""
+    def bring_in(
+        self, item: StoredItem, what: str, note: str | None = None, history: Sequence[Event] = ()
+    ) -> None:
+        """Add an item exactly as it is, without working out how it stands today.
+
+        A `history` of its own takes the place of the line that says `what`, unless that has a note.
+        """
         self._added[item.id] = item
         self.last_number = max(self.last_number, item.number)
-        self._record(item, what, note)
+        self._events += [event.model_dump() | {"item_id": item.id} for event in history]
+        if note or not history:
+            self._record(item, what, note)
         if item.status is not Status.DONE:
             self._alert(item)
 

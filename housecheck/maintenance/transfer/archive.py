@@ -1,12 +1,13 @@
 """Our own export, which holds every field and the history, and the reading of it back."""
 
-import json
 import re
-from collections.abc import Callable, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
 from typing import Any, Literal
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
@@ -23,6 +24,7 @@ from housecheck.sheets.model import Row, key
 from housecheck.text import accept, shorten
 
 Format = Literal["csv", "tsv", "xlsx", "json"]
+Parsers = dict[str, Callable[[str], object]]
 
 _LEADING = ("id", "title", "description", "category", "location", "status", "urgency", "impact", "due")
 COLUMNS = tuple(
@@ -31,6 +33,7 @@ COLUMNS = tuple(
     )
 )
 DATE_COLUMNS = ("due", "deferred_until", "recurrence_anchor", "created_at", "updated_at", "closed_at")
+_EXPORTED = frozenset(COLUMNS)
 _SIGNATURE = {key(name) for name in ("ref", "number", "scored_by")}
 _BY_KEY = {key(name): name for name in (*COLUMNS, *Item.model_fields)}
 _HISTORY = TypeAdapter(list[Event])
@@ -53,18 +56,9 @@ def field_of(column: str) -> str | None:
 def write_archive(entries: Sequence[Entry], file_format: Format) -> bytes:
     records = [_record(entry) for entry in entries]
     if file_format == "json":
-        return json.dumps(records, ensure_ascii=False, indent=2, default=str).encode() + b"\n"
-    split = [[_pieces(value) for value in record.values()] for record in records]
-    widths = [max((len(row[n]) for row in split), default=1) for n in range(len(COLUMNS))]
-    header = [name for name, width in zip(COLUMNS, widths, strict=True) for _ in range(width)]
-    rows = (
-        [
-            piece
-            for pieces, width in zip(row, widths, strict=True)
-            for piece in pieces + [None] * (width - len(pieces))
-        ]
-        for row in split
-    )
+        return to_json(records, indent=2) + b"\n"
+    columns = [(name, cells) for name in COLUMNS for cells in _columns([record[name] for record in records])]
+    header, rows = [name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True)
     if file_format == "xlsx":
         from housecheck.sheets.workbook import write_workbook
 
@@ -72,7 +66,7 @@ def write_archive(entries: Sequence[Entry], file_format: Format) -> bytes:
     return write_delimited([header, *rows], "\t" if file_format == "tsv" else ",")
 
 
-def restored(row: Row, dates: Dates, clock: Clock) -> Entry | None:
+def restored(row: Row, parsers: Parsers, clock: Clock) -> Entry | None:
     """The item as it was exported, or None for a row that someone has added since."""
     texts: dict[str, str] = {}
     added_columns = {}
@@ -84,11 +78,10 @@ def restored(row: Row, dates: Dates, clock: Clock) -> Entry | None:
     if "ref" not in texts:
         return None
     problems: list[str] = []
-    parsers = _parsers(dates)
     fields: dict[str, Any] = {
         name: read_cell(name, text.strip(), parsers[name], problems) if name in parsers else _text(text)
         for name, text in texts.items()
-        if name in COLUMNS
+        if name in _EXPORTED
     }
     if problems:
         raise RowError(*problems)
@@ -137,17 +130,27 @@ def _record(entry: Entry) -> dict[str, Any]:
         "recurrence": item.recurrence and str(item.recurrence),
         "recurrence_anchor": item.recurrence and item.recurrence.anchor,
         # As text in JSON too, where the reader would join a list of strings into one.
-        "source_ids": json.dumps(entry.earlier_ids, ensure_ascii=False) if entry.earlier_ids else None,
+        "source_ids": to_json(entry.earlier_ids).decode() if entry.earlier_ids else None,
         "history": _HISTORY.dump_python(entry.history, mode="json", exclude_none=True),
     }
     return {name: fields[name] for name in COLUMNS}
 
 
-def _pieces(value: str | float | date | dict[str, Any] | list[Any] | None) -> list[object]:
-    if isinstance(value, dict | list):
-        value = json.dumps(value, ensure_ascii=False) if value else None
-    if isinstance(value, float) and float(f"{value:.15g}") != value:
-        return [repr(value)]  # as a number, a spreadsheet would round it
+def _columns(values: Sequence[object]) -> Iterable[Sequence[object]]:
+    """One field's cells: a single column, unless some text is too long for a cell."""
+    cells = [_cell(value) if isinstance(value, (dict, list, float)) else value for value in values]
+    if any(len(cell) > _CELL_LIMIT for cell in cells if isinstance(cell, str)):
+        return zip_longest(*map(_pieces, cells))
+    return [cells]
+
+
+def _cell(value: float | dict[str, Any] | list[Any]) -> object:
+    if isinstance(value, float):
+        return value if float(f"{value:.15g}") == value else repr(value)  # a spreadsheet would round it
+    return to_json(value).decode() if value else None
+
+
+def _pieces(value: object) -> list[object]:
     if not isinstance(value, str) or len(value) <= _CELL_LIMIT:
         return [value]
     pieces: list[object] = []
@@ -160,15 +163,15 @@ def _pieces(value: str | float | date | dict[str, Any] | list[Any] | None) -> li
     return pieces
 
 
-def _parsers(dates: Dates) -> dict[str, Callable[[str], object]]:
+def parsers_for(dates: Dates) -> Parsers:
     return {
-        **dict.fromkeys(("urgency", "impact"), values.score),
+        **dict.fromkeys(("urgency", "impact"), cache(values.score)),
         **dict.fromkeys(DATE_COLUMNS[:3], dates.day),
         **dict.fromkeys(DATE_COLUMNS[3:], dates.moment),
         **dict.fromkeys(("hazard", "extra", "source_ids", "history"), _json),
-        "status": values.status,
-        "category": lambda text: values.trade(text) or text,
-        "deferrals": values.days,
+        "status": cache(values.status),
+        "category": cache(lambda text: values.trade(text) or text),
+        "deferrals": cache(values.days),
         "followers": lambda text: _text(text).replace(";", " ").split(),
         "cost": _cost,
         "recurrence": _recurrence,
@@ -177,15 +180,15 @@ def _parsers(dates: Dates) -> dict[str, Callable[[str], object]]:
 
 def _text(cell: str) -> str:
     """Free of control characters, with its outer spaces as they were."""
+    if len(cell) <= _CELL_LIMIT and cell.isprintable():
+        return cell
     return accept(f"|{cell}|", what="cell", limit=_FIELD_LIMIT)[1:-1]
 
 
 def _json(text: str) -> object:
     try:
-        value = json.loads(text)
-        json.dumps(value, ensure_ascii=False).encode()  # half a character would break every later export
-        return value
-    except (ValueError, RecursionError):
+        return from_json(text)  # It refuses half a character, which would break every later export.
+    except (ValueError, TypeError):
         raise InputError("is no longer the JSON that was exported. Restore the cell or clear it") from None
 
 

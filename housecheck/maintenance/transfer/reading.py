@@ -89,11 +89,12 @@ def _entries(
     sheet: Sheet, conventions: Conventions, result: ImportResult, *, is_archive: bool
 ) -> list[Entry]:
     entries: dict[str, Entry] = {}
+    parsers = archive.parsers_for(conventions.dates)
     for row in sheet.rows:
         try:
             if row.problem:
                 raise InputError(row.problem)
-            entry = archive.restored(row, conventions.dates, conventions.clock) if is_archive else None
+            entry = archive.restored(row, parsers, conventions.clock) if is_archive else None
             entry = entry or everyday_entry(row, conventions)
             first = entries.setdefault(entry.item.ref, entry)
             if entry.exported and first.item != entry.item:

@@ -1,15 +1,16 @@
 """Import and export, as front ends use them."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import PurePath
-from typing import get_args
+from typing import Any, get_args
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import select
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
 from housecheck.maintenance.items import Event, StoredItem
+from housecheck.maintenance.rows import as_dicts
 from housecheck.maintenance.transfer.archive import Format, write_archive
 from housecheck.maintenance.transfer.columns import expected
 from housecheck.maintenance.transfer.dates import DateOrder
@@ -24,6 +25,7 @@ from housecheck.storage.tables.source_ids import source_ids
 from housecheck.text import accept, shorten
 
 FORMATS: tuple[Format, ...] = get_args(Format)
+_Rows = Iterable[dict[str, Any]]
 
 
 class Transfer:
@@ -56,10 +58,11 @@ class Transfer:
     async def export(self, file_format: Format) -> bytes:
         """Every item, finished ones too, with its history."""
         async with self._database.read() as connection:
-            found = (await connection.execute(select(items).order_by(items.c.number))).mappings().all()
-            events = (await connection.execute(select(item_events).order_by(item_events.c.number))).mappings()
-            sources = (await connection.execute(select(source_ids).order_by(source_ids.c.number))).mappings()
-        return await asyncio.to_thread(_write, found, events.all(), sources.all(), file_format)
+            found, events, sources = [
+                as_dicts(await connection.execute(select(table).order_by(table.c.number)))
+                for table in (items, item_events, source_ids)
+            ]
+        return await asyncio.to_thread(_write, found, events, sources, file_format)
 
 
 def format_of(name: str) -> Format:
@@ -70,12 +73,7 @@ def format_of(name: str) -> Format:
     raise InputError(f'Cannot export as "{shorten(name, 60)}". Choose from: {", ".join(FORMATS)}.')
 
 
-def _write(
-    found: Sequence[RowMapping],
-    events: Sequence[RowMapping],
-    sources: Sequence[RowMapping],
-    file_format: Format,
-) -> bytes:
+def _write(found: _Rows, events: _Rows, sources: _Rows, file_format: Format) -> bytes:
     entries = {row["id"]: Entry(row["number"], StoredItem(**row)) for row in found}
     for event in events:
         entries[event["item_id"]].history.append(Event(**event))

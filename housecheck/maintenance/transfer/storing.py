@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Sequence
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
 from housecheck.maintenance.changes import Changes
-from housecheck.maintenance.items import Event, Status, StoredItem
+from housecheck.maintenance.items import Status, StoredItem
 from housecheck.maintenance.rows import NOT_DONE, id_reading, insert_rows, load_items
 from housecheck.maintenance.transfer.entry import Emergency, Entry, ImportResult, listed
 from housecheck.maintenance.transfer.identity import Held, sort_out
@@ -16,7 +16,7 @@ from housecheck.maintenance.transfer.numbering import number, renumbering_notes
 from housecheck.maintenance.transfer.series import carry_on
 from housecheck.people.actor import Actor
 from housecheck.storage.database import Database
-from housecheck.storage.tables.items import item_events, items
+from housecheck.storage.tables.items import items
 from housecheck.storage.tables.removed_items import removed_items
 from housecheck.storage.tables.source_ids import source_ids
 
@@ -95,7 +95,6 @@ async def _save(changes: Changes, adding: Sequence[Entry], what: str, renumbered
     sources = await asyncio.to_thread(_add, changes, adding, what, renumbered)
     await changes.save()
     await insert_rows(changes.connection, source_ids, sources)
-    await _restore_history(changes.connection, [entry for entry in adding if entry.history])
 
 
 def _add(
@@ -106,21 +105,10 @@ def _add(
     for entry in adding:
         item = entry.item
         note = f"It was {entry.source_id}." if item.id in renumbered else None
-        changes.bring_in(item, what, note)
-        if note and entry.history:
-            entry.history.append(Event(at=changes.now, by=changes.actor, what=what, note=note))
+        changes.bring_in(item, what, note, entry.history)
         sources += [
             {"item_id": item.id, "written": written, "reading": id_reading(written)}
             for written in dict.fromkeys([*entry.earlier_ids, entry.source_id])
             if written not in ("", item.id, str(item.number))
         ]
     return sources
-
-
-async def _restore_history(connection: AsyncConnection, entries: Sequence[Entry]) -> None:
-    """An exported item's own history takes the place of the line that says it was imported."""
-    if entries:
-        ours = item_events.c.item_id == bindparam("item")
-        await connection.execute(delete(item_events).where(ours), [{"item": e.item.id} for e in entries])
-        events = [event.model_dump() | {"item_id": e.item.id} for e in entries for event in e.history]
-        await insert_rows(connection, item_events, events)
