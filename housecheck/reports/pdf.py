@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from statistics import fmean
 
 from housecheck.reports.document import (
@@ -15,6 +16,7 @@ from housecheck.reports.document import (
     Line,
     Paragraph,
     PriorityChart,
+    Span,
     Table,
     Tone,
 )
@@ -133,15 +135,19 @@ def _table(pages: Pages, table: Table) -> Iterator[Band]:
     widths = _widths(list(zip(header, *(words(row, _CELL) for row in sample), strict=True)))
     lefts = [LEFT + _CELL_PADDING + sum(widths[:position]) for position in range(len(widths))]
 
-    def columns(cells: list[list[Word]]) -> list[Column]:
+    @cache
+    def column(position: int, cell: str | tuple[str | Span, ...], style: Style) -> Column:
+        room = widths[position] - 2 * _CELL_PADDING
+        return Column(lefts[position], wrap(pages.typesetter.words(cell, style), room, style.size))
+
+    def columns(cells: Sequence[Line], style: Style) -> list[Column]:
         return [
-            Column(left, wrap(cell, width - 2 * _CELL_PADDING, _CELL.size))
-            for cell, left, width in zip(cells, lefts, widths, strict=True)
+            column(n, cell if isinstance(cell, str) else tuple(cell), style) for n, cell in enumerate(cells)
         ]
 
-    yield Band(columns(header), _HEADER, padding=4, fill=ACCENT)
+    yield Band(columns(table.header, _HEADER), _HEADER, padding=4, fill=ACCENT)
     for row in table.rows:
-        yield Band(columns(words(row, _CELL)), _CELL, padding=4, ruled=True)
+        yield Band(columns(row, _CELL), _CELL, padding=4, ruled=True)
 
 
 def _widths(columns: list[tuple[list[Word], ...]]) -> list[float]:

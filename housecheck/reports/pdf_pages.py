@@ -7,7 +7,7 @@ all remaining rows again on each page, and refuse a row that is taller than one.
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from reportlab import rl_config
 from reportlab.lib.colors import HexColor
@@ -24,10 +24,11 @@ _FOOTER = Style(7.5, MUTED)
 _FOOTER_BASELINE = 36
 KEPT_WHOLE = 200
 """A band up to this tall moves to the next page rather than break."""
+_CELLS_KEPT = 2_000
 _colour = cache(HexColor)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Column:
     x: float
     lines: Sequence[Word]
@@ -71,6 +72,8 @@ class Pages:
         self.typesetter = Typesetter()
         self.y = _TOP
         self._title = title
+        # A table's cells repeat, and encoding text is most of the work.
+        self._encoded = lru_cache(maxsize=_CELLS_KEPT)(self._encode_part)
 
     def skip(self, gap: float) -> None:
         if self.y < _TOP:
@@ -98,20 +101,7 @@ class Pages:
                 self.place(header)
 
     def write(self, x: float, baseline: float, lines: Sequence[Word], style: Style) -> None:
-        text, font, colour = self.canvas.beginText(x, baseline), "", ""
-        for line in lines:
-            run = ""
-            for piece in line:
-                if run and (piece.font != font or piece.colour != colour):
-                    text.textOut(run)
-                    run = ""
-                if piece.font != font:
-                    text.setFont(font := piece.font, style.size, style.leading)
-                if piece.colour != colour:
-                    text.setFillColor(_colour(colour := piece.colour))
-                run += piece.text
-            text.textLine(run)
-        self.canvas.drawText(text)
+        self._stamp(x, baseline, self._encode(lines, style))
 
     def label(self, x: float, baseline: float, text: str, style: Style, *, align: float = 0) -> None:
         """One line. `align` is 0 for left, 0.5 for centred and 1 for right."""
@@ -152,6 +142,30 @@ class Pages:
         if band.ruled:
             self.box(LEFT, bottom, WIDTH, 0.5, RULE)
         for column in band.columns:
-            if lines := column.lines[start:end]:
-                self.write(column.x, self.y - band.padding - band.style.size, lines, band.style)
+            if start < len(column.lines):
+                encoded = self._encoded(column, start, min(end, len(column.lines)), band.style)
+                self._stamp(column.x, self.y - band.padding - band.style.size, encoded)
         self.y = bottom
+
+    def _stamp(self, x: float, baseline: float, encoded: str) -> None:
+        self.canvas.addLiteral(f"BT 1 0 0 1 {x:.2f} {baseline:.2f} Tm {encoded}")
+
+    def _encode_part(self, column: Column, start: int, end: int, style: Style) -> str:
+        return self._encode(column.lines[start:end], style)
+
+    def _encode(self, lines: Sequence[Word], style: Style) -> str:
+        """The PDF operators that draw these lines, less those that say where to begin."""
+        text, font, colour = self.canvas.beginText(), "", ""
+        for line in lines:
+            run = ""
+            for piece in line:
+                if run and (piece.font != font or piece.colour != colour):
+                    text.textOut(run)
+                    run = ""
+                if piece.font != font:
+                    text.setFont(font := piece.font, style.size, style.leading)
+                if piece.colour != colour:
+                    text.setFillColor(_colour(colour := piece.colour))
+                run += piece.text
+            text.textLine(run)
+        return text.getCode().partition(" Tm ")[2]

@@ -97,8 +97,9 @@ def wrap(words: list[Word], width: float, size: float) -> list[Word]:
             lines.append([])
             used = 0
             continue
-        for part in [word] if width_of(word) <= width else _letters(word, size):
-            needed = width_of(part)
+        whole = width_of(word)
+        for part in [word] if whole <= width else _letters(word, size):
+            needed = whole if part is word else width_of(part)
             if used and used + needed > width:
                 lines.append([])
                 used = 0
