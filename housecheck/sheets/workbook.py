@@ -1,40 +1,34 @@
 """XLSX."""
 
 import io
+import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date, datetime, time
-from itertools import islice
-from typing import Any
-from zipfile import ZipFile
-
-from openpyxl import Workbook, load_workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-from openpyxl.utils.escape import unescape
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from datetime import date
+from zipfile import BadZipFile, ZipFile
 
 from housecheck.errors import InputError
+from housecheck.sheets import workbook_cells
 from housecheck.sheets.grid import HEAD_ROWS, Expected, Record, find_header, guarded, to_sheet, unguarded
 from housecheck.sheets.model import EMPTY, MEGABYTE, ROW_LIMIT, UNPACKED_LIMIT, Sheet, check_width
 
-_LAST_ROW = 1_048_576
 _SPECIAL_STARTS = ("=", "+", "-", "@", "#")
-# What XML cannot carry, and text that would be mistaken for the format's way of carrying it.
-_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+# XlsxWriter garbles some text that looks like the format's "_x000D_". An invisible joiner prevents that.
+_JOINER = "\u2060"
+_LIKE_AN_ESCAPE = re.compile(f"_(?={_JOINER}*x[0-9A-Fa-f]{{4}})")
+_LIKE_AN_ESCAPE_JOINED = re.compile(_LIKE_AN_ESCAPE.pattern + _JOINER)
+_LEAST_MEMORY, _MEMORY_PER_UNPACKED_BYTE = 200 * MEGABYTE, 8
+_DAMAGED = "The file is damaged, or is no XLSX workbook. Save it again as XLSX or CSV."
+_SPRAWLING = (
+    "The workbook takes too much memory to read. Delete any cells far from the table, or save it as CSV."
+)
 
 
 def read_workbook(content: bytes, expected: Expected) -> Sheet:
     """The visible worksheet with the best header, or else the first."""
-    try:
-        title, records, others = _best_worksheet(content, expected)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its ZIP and XML layers raise
-        raise InputError(
-            "The file is damaged, or is no XLSX workbook. Save it again as XLSX or CSV."
-        ) from error
+    title, records, others = _best_worksheet(content, expected)
     if not records:
         raise InputError(EMPTY)
     head, width = records[:HEAD_ROWS], max(len(record.cells) for record in records)
@@ -53,73 +47,71 @@ def read_workbook(content: bytes, expected: Expected) -> Sheet:
 
 
 def write_workbook(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    book = Workbook(write_only=True)
-    worksheet = book.create_sheet(title)
-    worksheet.freeze_panes = "B2"
-    names = [WriteOnlyCell(worksheet, name) for name in header]
-    for position, cell in enumerate(names, 1):
-        cell.font = Font(bold=True)
-        is_prose = cell.value in ("title", "description")
-        worksheet.column_dimensions[get_column_letter(position)].width = 45 if is_prose else 14
-    worksheet.append(names)
-    for row in rows:
-        worksheet.append([_text_cell(worksheet, value) if isinstance(value, str) else value for value in row])
+    from xlsxwriter import Workbook
+
     output = io.BytesIO()
-    book.save(output)
+    with Workbook(output, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
+        worksheet = book.add_worksheet(title)
+        worksheet.freeze_panes(1, 1)
+        bold = book.add_format({"bold": True})
+        # The type keeps it text on opening, and the prefix keeps it so after an edit.
+        quoted = book.add_format({"quote_prefix": True})
+        for column, name in enumerate(header):
+            worksheet.set_column(column, column, 45 if name in ("title", "description") else 14)
+            worksheet.write_string(0, column, name, bold)
+        for row, values in enumerate(rows, 1):
+            for column, value in enumerate(values):
+                if isinstance(value, str) and value:
+                    style = quoted if value[0] in _SPECIAL_STARTS else None
+                    worksheet.write_string(row, column, _as_written(value), style)
+                elif isinstance(value, date):
+                    worksheet.write_datetime(row, column, value)
+                elif isinstance(value, int | float):
+                    worksheet.write_number(row, column, value)
     return output.getvalue()
 
 
-def _text_cell(worksheet: Any, text: str) -> object:
-    text = guarded(text) if text.startswith("'") else text
-    text = _NEEDS_ESCAPE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
-    if not text.startswith(_SPECIAL_STARTS):
-        return text or None
-    cell = WriteOnlyCell(worksheet, text)
-    # The type keeps it text on opening, and the prefix keeps it so after an edit.
-    cell.data_type, cell.quotePrefix = "s", True
-    return cell
+def _as_written(text: str) -> str:
+    text = guarded(text) if text[0] == "'" else text
+    return _LIKE_AN_ESCAPE.sub(f"_{_JOINER}", text)
+
+
+def _as_meant(text: str) -> str:
+    """A CSV saved as a workbook keeps its apostrophes."""
+    return unguarded(_LIKE_AN_ESCAPE_JOINED.sub("_", text) if _JOINER in text else text)
 
 
 def _best_worksheet(content: bytes, expected: Expected) -> tuple[str, list[Record], list[str]]:
-    with ZipFile(io.BytesIO(content)) as archive:
-        unpacked = sum(entry.file_size for entry in archive.infolist())
+    sheets = {title: rows for title, rows in _worksheets(content).items() if rows}
+    known = {}
+    for title, rows in sheets.items():
+        header = find_header(_records(rows[:HEAD_ROWS]), expected)
+        known[title] = header.known if header else 0
+    if not known:
+        return "", [], []
+    title = max(known, key=lambda name: known[name])
+    return title, _records(sheets[title]), [name for name in known if name != title]
+
+
+def _worksheets(content: bytes) -> dict[str, list[tuple[int, list[str]]]]:
+    try:
+        with ZipFile(io.BytesIO(content)) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+    except (BadZipFile, ValueError, NotImplementedError) as error:
+        raise InputError(_DAMAGED) from error
     if unpacked > UNPACKED_LIMIT:
         size, limit = unpacked // MEGABYTE, UNPACKED_LIMIT // MEGABYTE
         raise InputError(f"The workbook unpacks to {size:,} MB; the limit is {limit} MB.")
-    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about styles, which we never read
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-        known = {}
-        for worksheet in book.worksheets:
-            if worksheet.sheet_state == "visible" and (head := list(islice(_records(worksheet), HEAD_ROWS))):
-                header = find_header(head, expected)
-                known[worksheet.title] = header.known if header else 0
-        if not known:
-            return "", [], []
-        title = max(known, key=lambda name: known[name])
-        records = list(islice(_records(book[title]), HEAD_ROWS + ROW_LIMIT + 1))
-    return title, records, [name for name in known if name != title]
+    limits = (_LEAST_MEMORY + _MEMORY_PER_UNPACKED_BYTE * unpacked, HEAD_ROWS + ROW_LIMIT + 1)
+    # -P keeps files in the current folder from being imported.
+    command = [sys.executable, "-P", "-m", workbook_cells.__name__, *map(str, limits)]
+    reader = subprocess.run(command, input=content, capture_output=True)
+    if reader.returncode:
+        raise InputError(_DAMAGED if reader.returncode == workbook_cells.DAMAGED else _SPRAWLING)
+    sheets: dict[str, list[tuple[int, list[str]]]] = json.loads(reader.stdout)
+    return sheets
 
 
-def _records(worksheet: Any) -> Iterator[Record]:
-    worksheet.reset_dimensions()  # some programs state a size that would cut the table short
-    for number, values in enumerate(islice(worksheet.iter_rows(values_only=True), _LAST_ROW), 1):
-        cells = ["" if value is None else _text(value) for value in values]
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            check_width(len(cells))
-            yield Record(number, cells)
-
-
-def _text(value: object) -> str:
-    match value:
-        case str():
-            return unguarded(unescape(value))  # a CSV saved as a workbook keeps its apostrophes
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-        case float() if value.is_integer():
-            return str(int(value))
-        case bool() | date():
-            return str(value).lower()
-        case _:
-            return str(value)
+def _records(rows: Sequence[tuple[int, list[str]]]) -> list[Record]:
+    check_width(max(len(cells) for _, cells in rows))
+    return [Record(number, list(map(_as_meant, cells))) for number, cells in rows]

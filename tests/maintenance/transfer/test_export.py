@@ -38,6 +38,9 @@ async def lived_in(services, bring, ana, clock):
     gas = await registry.add(Details(title="Smell of gas in the kitchen"), ana)
     for number in range(20):  # a history too long for one spreadsheet cell
         await registry.add_news(gas.id, f"{number} " + "= so  " * 320, bo)
+    await registry.not_an_emergency(
+        (await registry.add(Details(title="Smell of gas"), bo)).id, ana, note="Bins"
+    )
     for title in FORMULAS:
         await registry.add(Details(title=title), ana)
     await bring("title,Asset\nDoor sticks,=Door 4\n")

@@ -1,11 +1,14 @@
 import io
+import sys
 import tracemalloc
 import zipfile
 from contextlib import suppress
+from datetime import date, datetime
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from housecheck.errors import InputError
 from housecheck.people.profile import Profile
@@ -33,9 +36,21 @@ def batch(tmp_path, name, content):
     return list(read_batch(tmp_path / name, Profile(allergies=["fish"])))
 
 
-@settings(max_examples=40)
-@given(st.lists(CELLS, min_size=1, max_size=4))
-@example(["_x000D_", "_x005F_", "a\rb", "''=1"])
+@settings(max_examples=8)
+@given(st.lists(CELLS, min_size=20, max_size=40))
+@example(
+    [
+        "_x000D_",
+        "_x005F_",
+        "_x0041_x0042_",
+        "_x0041\r1",
+        "a\rb",
+        "''=1",
+        "<r><t>a&</t></r>",
+        "{=A1}",
+        "_\u2060x0041_",
+    ]
+)
 def test_what_is_written_is_read_back(cells):
     rows = [[cell, "c"] for cell in cells]
     for content in (
@@ -82,6 +97,23 @@ def test_a_workbook_is_measured_before_it_is_unpacked(monkeypatch):
         archive.writestr("xl/padding.xml", bytes(2_000_000))
     with pytest.raises(InputError, match="unpacks to 2 MB"):
         read_sheet("a.xlsx", content.getvalue(), EXPECTED)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux is sure to limit a process's memory")
+@pytest.mark.parametrize("stray", ["CA1000000", "XFD1048576"])
+def test_a_cell_far_from_the_table_does_not_exhaust_memory(stray):
+    book, content = Workbook(), io.BytesIO()
+    book.active["A1"], book.active[stray] = "a", "x"
+    book.save(content)
+    with pytest.raises(InputError, match="cells far from the table"):
+        read_sheet("a.xlsx", content.getvalue(), EXPECTED)
+
+
+def test_a_workbooks_cells_keep_their_row_and_meaning():
+    cells = [7.0, 0.25, True, date(2027, 1, 31), datetime.fromisoformat("2027-01-31T08:30"), "#N/A"]
+    sheet = read_sheet("a.xlsx", as_xlsx([[], [None, "a", "b"], *([None, c] for c in cells)]), EXPECTED)
+    texts = ["7", "0.25", "true", "2027-01-31", "2027-01-31 08:30:00", "#N/A"]
+    assert [(row.number, row.cells["a"]) for row in sheet.rows] == list(enumerate(texts, 3))
 
 
 def test_worksheets_that_were_not_read_are_named():
