@@ -22,7 +22,7 @@ ROWS = [row for row in core.ingredient_rows() if row.category != "food"]
         (r"\bphthalate", "phthalates"),
         (r"\blano", "lanolin"),
         (r"retin[oay]", "retinoids"),
-        (r"\bcoco(?!a\b|a )|\bcocam|cocoate|cocoyl", "coconut"),
+        (r"(?<!poria )\bcoco(?!a\b|a )|\bcocam|cocoate|cocoyl", "coconut"),
         (r"\bpalm\b|palmate|elaeis", "palm"),
         (r"salicyl(ate|ic)", "salicylates"),
         (r"fluoride|fluorophosphate", "fluorides"),
@@ -30,7 +30,7 @@ ROWS = [row for row in core.ingredient_rows() if row.category != "food"]
         (r"quaternium|(?<!am)monium", "quats"),
         (r"\bcitrus\b", "citrus"),
         (r"\bmenth", "mint"),
-        (r"lavand", "lavender"),
+        (r"lavand(?!ulifolia)", "lavender"),
         (r"butyrospermum|\bshea\b", "shea"),
     ],
 )

@@ -103,7 +103,7 @@ def test_similar_names_are_different_substances(identify, one, other):
             "organic",
             "dried powder",
         ),
-        *("zorblax oil", "sugar zorblax", "organic zorblax", "milk thistle", "water 奶", "zorblax flavour"),
+        *("zorblax oil", "sugar zorblax", "organic zorblax", "milk zorblax", "water 奶", "zorblax flavour"),
         *("Aqua/Zorblax", "water/milk", "citric acid (E621)", "sugar from zorblax", "zorblax sauce"),
         *("vegetable (peanut) oil", "Zea Mays (brominated) Starch", "hydrogenated sugar"),
         "Olea Europaea Fruit Oil/Zorblax Fruit Oil",
