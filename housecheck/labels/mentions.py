@@ -122,10 +122,8 @@ class Mentions:
         evidence = self._tokens.quote(forms.start, forms.stop)
         self._remarks.setdefault(("milk", evidence), Remark("milk", evidence, _remark_texts()["plant form"]))
         # Packs also declare an allergen so: "almonds (milk)" may be almonds in a dairy coating.
-        if (
-            match.term.role == "contains"
-            and self._tokens.at(match.start - 1) + self._tokens.at(match.end) == "()"
-        ):
+        alone = self._tokens.at(match.start - 1) + self._tokens.at(match.end) == "()"
+        if alone and match.term.role != "texture" and match.start not in self._sheet.marks["butter"]:
             self.found.append(Finding("milk", Level.MAY_CONTAIN, evidence))
 
     def _level(self, match: Match) -> Level:

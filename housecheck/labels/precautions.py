@@ -4,6 +4,7 @@ What it covers is lowered to `may_contain`, so it stops as soon as the list may 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from housecheck.labels.sheet import Sheet
 from housecheck.labels.slips import resembles_allergen
@@ -23,6 +24,11 @@ class Precautions:
         self._sheet = sheet
         self._tokens = sheet.tokens
         self._cues = {cue.start: cue for cue in sheet.cues}
+
+    @cached_property
+    def _noted(self) -> set[int]:
+        """Coconut and chestnut, which warnings list among the allergens."""
+        return {i for start, end, term in self._sheet.terms if term.role == "note" for i in range(start, end)}
 
     def end(self, cue: Match, *, mid_list: bool) -> int:
         """The end of the sentence or bracket, or the place where ingredients begin again."""
@@ -62,22 +68,30 @@ class Precautions:
                     return surely_warned if mid_list else last_named
             if named:
                 names += 1
-                if names == 1 or names > _MOST_BARE_INGREDIENTS or not sheet.marks["and"].isdisjoint(item):
+                listed = one_a_line or names > _MOST_BARE_INGREDIENTS
+                if names == 1 or listed or not sheet.marks["and"].isdisjoint(item):
                     surely_warned = item.stop
                 last_named, strangers = item.stop, 0
             end = item.stop
-            if last_named and self._tokens.at(end) == LINE and not one_a_line:
+            if last_named and self._tokens.at(end) == LINE and not (one_a_line or self._is_wrapped(end)):
                 break
         return surely_warned if mid_list and last_named and end in sheet.marks["first"] else end
+
+    def _is_wrapped(self, line: int) -> bool:
+        """No ingredient ends in "of", or begins with "and"."""
+        marks = self._sheet.marks
+        return line + 1 in marks["and"] or any(line - 1 in marks[role] for role in ("and", "of"))
 
     def _is_one_sentence(self, items: list[range]) -> bool:
         """Its close shows that nothing has resumed: "milk, kiwi, corn, egg and soy", "… Ei enthalten"."""
         marks, last = self._sheet.marks, items[-1]
-        if self._tokens.at(last.stop) != "." or any(self._tokens.at(item.stop) == LINE for item in items):
+        if last.stop - 1 in marks["closing"]:
+            return True
+        if self._tokens.at(last.stop) != ".":
             return False
         joined = not marks["and"].isdisjoint(last) and self._names(last) and self._is_bare(last)
-        plain = all(self._is_bare(item) or not self._names(item) for item in items[1:])
-        return last.stop - 1 in marks["closing"] or (joined and plain and len(items) > 1)
+        plain = all(len(item) == 1 or self._is_bare(item) for item in items[1:])
+        return joined and plain and len(items) > 1
 
     def _afterthoughts(self, cue: Match, end: int) -> int:
         """Covers "May contain. Milk", "… nuts. Also egg." and full stops for commas: "Milk. Egg. Soy."."""
@@ -88,8 +102,11 @@ class Precautions:
             if not (self._names(sentence) and self._is_bare(sentence)) or self._cues.keys() & sentence:
                 break
             stops.append(start := sentence.stop)
-        unnamed = self._sheet.allergenic.isdisjoint(range(cue.start - _LONGEST_NAME, end))
-        if stops and (unnamed or end + 1 in self._sheet.marks["also"]):
+        unfinished = cue.term.role == "may" and not self._names(range(cue.start - _LONGEST_NAME, end))
+        unfinished = unfinished and all(
+            i in self._sheet.filler or i in self._cues for i in range(cue.end, end)
+        )
+        if stops and (unfinished or end + 1 in self._sheet.marks["also"]):
             return stops[-1]
         dotted = len(stops) > 1 and "," not in self._tokens.words[cue.end : stops[-1]]
         return stops[-1] if dotted else end
@@ -107,12 +124,17 @@ class Precautions:
 
     def _is_bare(self, item: range) -> bool:
         """Nothing but allergens' names, well or badly printed."""
-        sheet = self._sheet
-        return all(sheet.only_allergens(i, i + 1) or resembles_allergen(self._tokens.at(i)) for i in item)
+        return all(
+            self._sheet.only_allergens(i, i + 1) or i in self._noted or resembles_allergen(self._tokens.at(i))
+            for i in item
+        )
 
     def _only_warns(self, span: range) -> bool:
         marks = self._sheet.marks
-        return all(i in marks["handling"] or self._sheet.only_allergens(i, i + 1) for i in span)
+        declared = span.start in self._cues and self._cues[span.start].term.role == "contains"
+        return not declared and all(
+            i in marks["handling"] or self._sheet.only_allergens(i, i + 1) for i in span
+        )
 
     def _is_pack_text(self, item: range) -> bool:
         cue = self._cues.get(item.start)
@@ -155,6 +177,8 @@ class Precautions:
     def _interrupts(self, index: int, *, named: bool) -> bool:
         tokens, marks = self._tokens, self._sheet.marks
         opens_item = tokens.at(index - 1) in SEPARATORS
+        if named and index - 1 in marks["closing"]:  # German ends its sentence with the verb
+            return index not in marks["closing"] and index not in marks["and"] and tokens.at(index) != "("
         if index in marks["first"]:  # sugar, salt or water: this is an ingredient list
             return opens_item or LINE in tokens.gap(index)
         if named and tokens.at(index + 1) == ":" and (index in marks["section"] or index in marks["class"]):

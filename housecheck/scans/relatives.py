@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from housecheck.knowledge.record import Record
 from housecheck.knowledge.table import items, rows
 from housecheck.scans.facts import Facts
 from housecheck.scans.watchlist import Watch
@@ -12,9 +13,13 @@ from housecheck.scans.watchlist import Watch
 @dataclass(frozen=True, slots=True)
 class Kinship:
     avoided: tuple[str, ...]
-    """Records by name, and families by id."""
+    """Records by name, families and allergens by id, and single nuts."""
     records: tuple[str, ...]
+    """By name, or by family."""
     why: str
+
+    def holds(self, record: Record) -> bool:
+        return any(name in self.records for name in (record.name, *record.families))
 
 
 @cache
@@ -28,9 +33,13 @@ def kinships() -> tuple[Kinship, ...]:
 
 def relatives_of(watch: Watch, facts: Facts) -> Iterator[tuple[list[str], str]]:
     """The entries that are related to it, and why."""
-    names = {watch.record and watch.record.name, watch.family and watch.family.id}
+    names = {
+        watch.allergen and watch.name,
+        watch.record and watch.record.name,
+        watch.family and watch.family.id,
+    }
     for kinship in kinships():
         if not names.isdisjoint(kinship.avoided):
-            found = [entry.text for _, entry, record in facts.identified() if record.name in kinship.records]
+            found = [entry.text for _, entry, record in facts.identified() if kinship.holds(record)]
             if found:
                 yield found, kinship.why

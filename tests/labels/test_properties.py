@@ -44,8 +44,26 @@ INGREDIENTS = [
     "céleri-rave",
     "sauce (water, mustard, fish)",
     "lactose free",
+    "coconut (milk, cream)",
+    "lecithin",
+    "mixed nuts",
+    "wheet flour",
+    "rolledoats",
+    "wine vinegar",
+    "Erd- und Haselnüsse",
 ]
-ENDINGS = ["", ".", ". Contains soy.", ". May contain peanuts and lupin.", ". Free from egg.", ". Keep cool."]
+ENDINGS = [
+    "",
+    ".",
+    ". Contains soy.",
+    ". May contain peanuts and lupin.",
+    ". Contains egg, may conlain: soy, sulphites.",
+    ". Kann Spuren v. Nüssen enthalten.",
+    ". Traces évent. de céleri et d'œuf.",
+    ". Milk, sesame may be present.",
+    ". Free from egg.",
+    ". Keep cool.",
+]
 FRAGMENTS = [
     *INGREDIENTS,
     *ENDINGS,

@@ -48,6 +48,9 @@ async def test_the_thing_itself_still_matches(scan, avoided, entry):
         ("mandarin", "orange peel", "closely related"),
         ("MSG", "yeast extract", "not added MSG"),
         ("E621", "yeast extract", "not added MSG"),
+        ("cashew", "pink peppercorns", "cashew family"),
+        ("linalool", "Lavandula Angustifolia Oil", "Essential oils"),
+        ("PPD", "Toluene-2,5-Diamine", "hair dye"),
         ("MCI", "methylisothiazolinone", "isothiazolinones"),
     ],
 )
@@ -56,6 +59,10 @@ async def test_a_relative_is_a_caution_that_says_why(scan, avoided, entry, why):
     assert (result.verdict, result.allergens) == ("caution", ())
     assert f"“{entry}”" in result.reasons[0].text
     assert why in result.reasons[0].text
+
+
+async def test_unspecified_german_nuts_could_be_peanuts(scan):
+    assert (await scan("Zucker, Kakao. Kann Spuren von Nüssen enthalten.", "peanut")).verdict == "caution"
 
 
 async def test_a_rule_for_some_products_shows_with_its_condition_among_many_notes(scan):

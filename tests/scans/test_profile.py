@@ -7,6 +7,7 @@ from housecheck.knowledge import core
 from housecheck.knowledge.base import Knowledge
 from housecheck.knowledge.families import families
 from housecheck.knowledge.table import items, rows
+from housecheck.labels import allergens_named
 from housecheck.people.profile import Diet, Profile
 from housecheck.scans.relatives import kinships
 from housecheck.scans.umbrellas import umbrellas
@@ -160,7 +161,8 @@ def test_the_matching_tables_name_only_what_the_core_holds():
         name for row in rows("derivatives.csv") for name in (row["record"], *items(row["records"]))
     } <= names
     assert {row["record"] for row in rows("abbreviations.csv")} <= names
-    assert {name for each in kinships() for name in (*each.avoided, *each.records)} <= names | set(families())
+    related = {name for each in kinships() for name in (*each.avoided, *each.records)}
+    assert all(allergens_named(name) for name in related - names - set(families()))
     for umbrella in umbrellas():
         assert set(umbrella.records) <= names | {"Compound ingredient"} & purposes
         assert set(umbrella.purposes) <= purposes
