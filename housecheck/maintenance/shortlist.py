@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 
 from housecheck.maintenance.rules.lexicon import Phrase, lexicon
@@ -11,6 +11,8 @@ from housecheck.text import fold
 
 # Cut to five letters, "dripping" meets "drippy" and "toilets" meets "toilet".
 _STEM = re.compile(r"(\w{1,5})\w*")
+_BARE_WORDS = re.sub(rb"[^\w\x80-\xff]", b" ", bytes(range(256)).lower())
+"""For `bytes.translate`: lower case, with spaces for ASCII punctuation."""
 # Where a synonym already counts, the very same word adds only this share.
 _SAME_WORD = 0.25
 
@@ -18,22 +20,22 @@ _SAME_WORD = 0.25
 class WordIndex:
     def __init__(self) -> None:
         self._texts: dict[int, str] = {}
-        self._holders: dict[str, set[int]] = defaultdict(set)
+        self._holders: dict[str, list[int]] = defaultdict(list)
 
     def add(self, texts: dict[int, str]) -> None:
         self._texts |= texts
         # Words repeat, so each is stemmed once for the whole batch.
-        by_word: dict[str, list[int]] = defaultdict(list)
+        by_word: dict[bytes, list[int]] = defaultdict(list)
         for number, text in texts.items():
-            for word in text.split():
+            for word in text.encode().translate(_BARE_WORDS).split():
                 by_word[word].append(number)
         for word, numbers in by_word.items():
-            for stem in _stems(word):
-                self._holders[stem].update(numbers)
+            for stem in (word[:5].decode(),) if word.isascii() else _stems(word.decode()):
+                self._holders[stem] += numbers
 
-    def remove(self, number: int) -> None:
-        for stem in _stems(self._texts.pop(number)):
-            self._holders[stem].discard(number)
+    def remove(self, numbers: Collection[int]) -> None:
+        for stem in {stem for number in numbers for stem in _stems(self._texts.pop(number))}:
+            self._holders[stem] = [number for number in self._holders[stem] if number in self._texts]
 
     def ranked(self, text: str, concepts: Iterable[str]) -> list[int]:
         """Those that share a word with `text` or name one of `concepts`, best and then newest first."""

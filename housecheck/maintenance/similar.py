@@ -38,7 +38,7 @@ _CHANGES = select(
     items.c.title,
     func.substr(items.c.description, 1, _READ_CHARACTERS),
     items.c.location,
-    items.c.status,
+    items.c.status == Status.DONE,
     items.c.resolution,
 )
 
@@ -121,28 +121,33 @@ class SimilarItems:
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 self._take_in(rows[start : start + _ROWS_AT_ONCE])
                 await asyncio.sleep(0)
-            for number in self._entries.keys() & set(removed):
-                self._forget(self._entries.pop(number))
+            self._forget(self._entries.keys() & set(removed))
             self._revision = revision
 
     def _take_in(self, rows: Sequence[Sequence[Any]]) -> None:
-        fresh = {}
-        for number, title, description, location, status, resolution in rows:
-            if number in self._entries:
-                self._forget(self._entries.pop(number))
-            done = status == Status.DONE
+        fresh, outdated = {}, set()
+        for number, title, description, location, done, resolution in rows:
+            text, known = _opening(title, description), self._entries.get(number)
             # What was declined, skipped or merged was never repaired.
-            if not done or resolution in (None, "fixed"):
-                fresh[number] = _Entry(number, _opening(title, description), location, done)
+            counts = not done or resolution in (None, "fixed")
+            if known and counts and (known.text, known.location) == (text, location):
+                known.done = done
+                continue
+            if known:
+                outdated.add(number)
+            if counts:
+                fresh[number] = _Entry(number, text, location, done)
+        self._forget(outdated)
         self._entries |= fresh
         self._unindexed.update(fresh)
         self._words.add({number: entry.words for number, entry in fresh.items()})
 
-    def _forget(self, entry: _Entry) -> None:
-        self._words.remove(entry.number)
-        if entry.number not in self._unindexed:
-            self._by_wording[entry.job.wording].discard(entry.number)
-        self._unindexed.discard(entry.number)
+    def _forget(self, numbers: set[int]) -> None:
+        self._words.remove(numbers)
+        for entry in map(self._entries.pop, numbers):
+            if entry.number not in self._unindexed:
+                self._by_wording[entry.job.wording].discard(entry.number)
+        self._unindexed -= numbers
 
     def _sharing_words(self, new: _Entry) -> set[int]:
         job = new.job
