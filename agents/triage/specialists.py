@@ -23,17 +23,17 @@ _LONGEST_SENTENCE = 400
 _HIGHEST_COST = 1_000_000
 _SURE_PLAYBOOK = 0.5
 _EXPERTS = {
-    Category.HVAC: "heating, cooling and ventilation engineer",
+    Category.HVAC: "HVAC engineer",
     Category.PLUMBING: "plumber",
     Category.ELECTRICAL: "electrician",
     Category.APPLIANCE: "appliance technician",
-    Category.GENERAL: "building maintenance manager",
+    Category.GENERAL: "builder",
 }
-_INSTRUCTIONS = """You are an experienced {expert}. Advise on each repair, once per id.
-action: the specific next step, 18 words at most. why: what waiting risks, 12 words at most. \
-sure: your confidence, 0 to 1. pro: whether it takes a professional; always true for gas, mains wiring, \
-refrigerant and ids in `needs_pro`. time: the effort, like "1-2 h". low, high: total cost in US dollars.
-Plain text only."""
+# Every call pays for these words again.
+_INSTRUCTIONS = """As a senior {expert}, advise on each id in plain text.
+action: next step, max 18 words. why: risk of waiting, max 12. sure: confidence, 0-1. \
+pro: needs a professional, as gas, mains wiring, refrigerant and `needs_pro` do. \
+time: like "1-2 h". low, high: total US$."""
 
 
 class Recommendation(BaseModel):
@@ -83,7 +83,8 @@ async def _consult_chunk(
     question = Question(
         Role.RECOMMEND,
         _INSTRUCTIONS.format(expert=_EXPERTS[category]),
-        {"repairs": {item.id: describe(item) for item in items}, "needs_pro": needs_pro},
+        {"repairs": {item.id: describe(item) for item in items}}
+        | ({"needs_pro": needs_pro} if needs_pro else {}),
         Recommendations,
         _TOKENS_PER_ITEM * len(items),
     )

@@ -14,12 +14,12 @@ from housecheck.providers.prose import is_plain
 from housecheck.reports.plan import plan_in_brief
 from housecheck.text import shorten
 
-_ITEMS_SENT = 25
+_ITEMS_SENT = 15
 _LONGEST = 900
 _INSTRUCTIONS = """You open a building's repair plan for a busy manager, in 60 words at most of plain text.
 Say what to do first and why, and what can share one visit. Name items by id, emergencies first. Items are \
-in order of priority. Keep to the decisions given. A table of every item, with costs, follows your text, so \
-give no totals."""
+[id, priority, state, job], most pressing first. Keep to the decisions given. A table with costs follows \
+your text, so give no totals."""
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+")
 _CLAIMS = {
     Decision.APPROVED: re.compile(r"\bapproved\b", re.IGNORECASE),
@@ -58,13 +58,13 @@ async def synthesize(models: ModelSession | None, run: Run) -> Synthesis:
     return Synthesis(plan_in_brief(run), BY_RULES, (note,))
 
 
-def _line(item: RunItem) -> dict[str, str]:
-    return {
-        "id": item.id,
-        "job": shorten(item.action if gives_orders(item.title) else item.title, 100),
-        "priority": "EMERGENCY" if item.emergency else item.quadrant,
-        "state": item.decision or ("undecided" if item.pending else item.status),
-    }
+def _line(item: RunItem) -> tuple[str, str, str, str]:
+    return (
+        item.id,
+        "EMERGENCY" if item.emergency else item.quadrant,
+        item.decision or ("undecided" if item.pending else item.status),
+        shorten(item.action if gives_orders(item.title) else item.title, 100),
+    )
 
 
 def _fault(text: str, run: Run) -> str | None:

@@ -27,4 +27,4 @@ def sorting(**lists):
 def answer_triage(stand_in):
     stand_in.respond(Sorting, lambda data: sorting(important_only=data["reports"]))
     stand_in.respond(Recommendations, lambda data: {"items": list(map(recommendation, data["repairs"]))})
-    stand_in.respond(Opening, lambda data: {"text": OPENING.format(first=data[0]["id"])})
+    stand_in.respond(Opening, lambda data: {"text": OPENING.format(first=data[0][0])})
