@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 from benchmarks.intake import share
+from cli.collector import collect_seldom
 from graphs.services import Services
 from housecheck.maintenance.items import Details
 from housecheck.people.actor import Actor
@@ -130,6 +131,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="also print each pair that was got wrong")
     parser.add_argument("--time", type=int, metavar="N", help="time adding to N items, instead of scoring")
     options = parser.parse_args()
+    collect_seldom()
     pairs = list(csv.DictReader(options.pairs.read_text("utf-8").splitlines(), delimiter="\t"))
     with tempfile.TemporaryDirectory() as scratch:
         if options.time:

@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cli.collector import collect_seldom
 from graphs.services import Services
 from housecheck.maintenance.transfer.service import FORMATS
 from housecheck.maintenance.vocabulary import Category
@@ -82,6 +83,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=10_000)
     parser.add_argument("--pdf-rows", type=int, default=3_000)
     arguments = parser.parse_args()
+    collect_seldom()
     lines = arguments.reports.read_text(encoding="utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines]
     with tempfile.TemporaryDirectory() as scratch:

@@ -11,9 +11,11 @@ from pathlib import Path
 from time import perf_counter
 
 from agents.triage.specialists import Recommendations
+from cli.collector import collect_seldom
 from graphs.services import Services
 from housecheck.maintenance.changes import changing
 from housecheck.maintenance.items import Details
+from housecheck.maintenance.rules.reading import _read_short as read_short
 from housecheck.people.actor import Actor
 from housecheck.settings import Settings
 from tests.support.providers import StandIn
@@ -51,6 +53,8 @@ async def fill(services: Services, details: list[Details]) -> None:
     async with changing(services.database, services.clock, ACTOR) as changes:
         for each in details:
             changes.add(changes.draft(each), "reported")
+    # The items of a real run were not all read moments before, and only a small registry fits the cache.
+    read_short.cache_clear()
 
 
 @asynccontextmanager
@@ -107,6 +111,7 @@ async def main() -> None:
     parser.add_argument("--off", type=int, nargs="*", default=[30, 300, 3000, 30_000], help="sizes, no key")
     parser.add_argument("--on", type=int, nargs="*", default=[30, 300, 3000], help="sizes, with models")
     sizes = parser.parse_args()
+    collect_seldom()
     for name in ("GOOGLE_API_KEY", "GROQ_API_KEY", "ANTHROPIC_API_KEY", "DATABASE_URL"):
         os.environ.pop(name, None)
     print(

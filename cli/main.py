@@ -1,6 +1,5 @@
 """The `housecheck` command. Commands import what they need when they run, so that each starts quickly."""
 
-import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -8,9 +7,8 @@ from typing import Annotated
 import typer
 
 from cli import backup, data, demo, doctor, items, pantry, scan, servers, transfer, triage
+from cli.collector import collect_seldom
 from housecheck.errors import HousecheckError
-
-_ALLOCATIONS_PER_COLLECTION = 50_000
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False)
 app.command()(scan.scan)
@@ -43,8 +41,7 @@ def housecheck(
 
 
 def main() -> None:
-    # Imports and big registries make many objects and few cycles, so the usual 700 collects far too often.
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    collect_seldom()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

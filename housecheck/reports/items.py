@@ -20,7 +20,6 @@ from housecheck.reports.document import (
     code,
     strong,
 )
-from housecheck.reports.pantry import alert_blocks
 from housecheck.text import count, fold
 
 
@@ -93,7 +92,10 @@ def digest_document(digest: Digest, *, rows: int | None = None) -> Document:
         blocks += [Heading("Unfinished reviews"), Bullets(reviews)]
     if digest.callouts:
         blocks += [Heading("Worth a look"), Bullets([phrases.with_ids(line) for line in digest.callouts])]
-    blocks += alert_blocks(digest.pantry_alerts, rows=rows)
+    if digest.pantry_alerts:
+        from housecheck.reports.pantry import alert_blocks  # it brings in the label reader
+
+        blocks += alert_blocks(digest.pantry_alerts, rows=rows)
     return Document(title, [*blocks, Aside(f"{count(digest.open_items, 'open item')} in all.")])
 
 

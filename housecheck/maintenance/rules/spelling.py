@@ -4,9 +4,6 @@ import re
 from collections import defaultdict
 from functools import cache, lru_cache
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from housecheck.maintenance.rules.lexicon import lexicon, singular
 from housecheck.text import fold
 
@@ -46,6 +43,9 @@ def _by_initial() -> dict[str, list[str]]:
 
 
 def _corrected(word: str) -> str:
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
     if f"{word}g" in lexicon().words and word.endswith("in"):
         return f"{word}g"
     near = process.extract(
