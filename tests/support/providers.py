@@ -20,12 +20,11 @@ the request's own thread, so it may block on a `threading.Event` to hold an answ
 import json
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from pydantic_core import to_json
 
+from tests.support.loopback import Loopback
 from tests.support.provider_wires import CLAUDE, GEMINI, GROQ, WIRES, Asked, RejectedError, Written, tokens
 
 PROVIDERS = (GEMINI, GROQ, CLAUDE)
@@ -45,7 +44,7 @@ class _Fault:
     shape: str | None
 
 
-class StandIn:
+class StandIn(Loopback):
     def __init__(self, *, latency=False, setenv=None):
         self.latency = latency
         self.requests: list[Asked] = []
@@ -59,19 +58,6 @@ class StandIn:
         self._responders = {"Ready": lambda data: {"ready": True}}
         self._faults = {}
         self._lock = threading.Lock()
-        self._stopping = threading.Event()
-
-    def __enter__(self):
-        self._server = _Server(("127.0.0.1", 0), _Handler)
-        self._server.stand_in = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._stopping.set()
-        self._server.shutdown()
-        self._server.server_close()
 
     def environment(self, *providers):
         """Keys for `providers` (default: all), and every SDK's base URL."""
@@ -104,8 +90,8 @@ class StandIn:
     def tokens(self):
         return sum(request.input_tokens + request.output_tokens for request in self.requests)
 
-    def serve(self, path, headers, body):
-        """Status, extra headers and body; or None to drop the connection."""
+    def serve(self, method, target, headers, body):
+        path = target.partition("?")[0]
         wire = next((wire for wire in WIRES.values() if wire.path == path), None)
         if not wire:
             self.mistakes.append(f"No provider serves {path}")
@@ -140,7 +126,7 @@ class StandIn:
 
     def _answer(self, wire, asked, fault):
         if asked.fault == "hang":
-            self._stopping.wait()
+            self.stopping.wait()
         if asked.fault in ("hang", "disconnect"):
             return None
         if asked.fault == "html":
@@ -155,7 +141,7 @@ class StandIn:
         asked.output_tokens = tokens(written.text)
         if self.latency:
             seconds = BASE_SECONDS + SECONDS_PER_TOKEN * asked.output_tokens
-            self._stopping.wait(asked.at + seconds + GROUNDING_SECONDS * asked.grounded - time.monotonic())
+            self.stopping.wait(asked.at + seconds + GROUNDING_SECONDS * asked.grounded - time.monotonic())
         return 200, {}, wire.reply(asked, written)
 
     def _write(self, asked):
@@ -174,34 +160,3 @@ class StandIn:
 
 def _title(shape):
     return shape if isinstance(shape, str) else shape.model_config.get("title") or shape.__name__
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 256
-
-    def handle_error(self, request, client_address):
-        """Clients hang up when their deadline passes."""
-
-
-class _Handler(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-
-    def do_POST(self):
-        body = self.rfile.read(int(self.headers["content-length"]))
-        response = self.server.stand_in.serve(self.path.partition("?")[0], self.headers, body)
-        if response is None:
-            self.close_connection = True
-            return
-        status, headers, content = response
-        content = content if isinstance(content, bytes) else json.dumps(content).encode()
-        with suppress(ConnectionError):
-            self.send_response(status)
-            for name, value in {"content-type": "application/json", **headers}.items():
-                self.send_header(name, value)
-            self.send_header("content-length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content)
-
-    def log_message(self, *_):
-        pass

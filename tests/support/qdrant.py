@@ -2,26 +2,35 @@
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.loopback import Loopback
 
 
-class QdrantStandIn(ThreadingHTTPServer):
+class QdrantStandIn(Loopback):
     key = "stand-in-qdrant-key"
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
         self.collections = {}
         self.received = ""
         self.points_sent = 0
         self.awake = threading.Event()
         self.awake.set()
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):
         self.awake.set()
-        self.shutdown()
-        self.server_close()
+        super().__exit__()
+
+    def serve(self, method, target, headers, body):
+        self.received += body.decode()
+        self.awake.wait()
+        name, _, action = target.partition("?")[0].removeprefix("/collections/").partition("/")
+        status, result = 401, None
+        if headers["api-key"] == self.key:
+            try:
+                status, result = 200, self.result(method, name, action, json.loads(body or "{}"))
+            except KeyError:
+                status = 404
+        return status, {"connection": "close"}, {"result": result, "status": "ok", "time": 0}
 
     def result(self, method, name, action, body):
         done = {"operation_id": 0, "status": "completed"}
@@ -55,25 +64,3 @@ def _nearest(points, search):
     }
     best = sorted(scores, key=scores.get, reverse=True)[: search["limit"]]
     return [{"id": point, "version": 0, "score": scores[point]} for point in best]
-
-
-class _Handler(BaseHTTPRequestHandler):
-    def answer(self):
-        body = self.rfile.read(int(self.headers["content-length"] or 0)).decode()
-        self.server.received += body
-        self.server.awake.wait()
-        name, _, action = self.path.partition("?")[0].removeprefix("/collections/").partition("/")
-        status, result = 401, None
-        if self.headers["api-key"] == self.server.key:
-            try:
-                status, result = 200, self.server.result(self.command, name, action, json.loads(body or "{}"))
-            except KeyError:
-                status = 404
-        self.send_response(status)
-        self.end_headers()
-        self.wfile.write(json.dumps({"result": result, "status": "ok", "time": 0}).encode())
-
-    do_GET = do_PUT = do_POST = answer  # noqa: N815
-
-    def log_message(self, *_):
-        pass
