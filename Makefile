@@ -14,6 +14,7 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml requirements.lock | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements.lock -e .
+	$(BIN)/python -m compileall -q agents bots cli graphs housecheck mcp_server scheduler
 	touch $@
 
 demo: install

@@ -9,17 +9,20 @@ from sqlalchemy import text
 from housecheck.errors import SetupError
 from housecheck.settings import Settings
 from housecheck.storage.database import Database
-from housecheck.storage.migrations import HEAD, alembic_config
+from housecheck.storage.migrations import HEAD, alembic_config, migrate
 from housecheck.storage.tables import whole_schema
 from tests.support.processes import housecheck_json
 
 
 async def test_the_migrations_build_exactly_our_tables(database):
     def compare(connection):
+        whole_schema().drop_all(connection)
+        connection.execute(text("DROP TABLE alembic_version"))
+        migrate(connection)
         newest = ScriptDirectory.from_config(alembic_config(connection)).get_current_head()
         return newest, compare_metadata(MigrationContext.configure(connection), whole_schema())
 
-    async with database.read() as connection:
+    async with database.write() as connection:
         assert await connection.run_sync(compare) == (HEAD, [])
 
 
