@@ -17,6 +17,7 @@ class Problem(StrEnum):
     KEY = "key rejected"
     MODEL = "model not found"
     REQUEST = "request rejected"
+    TOO_LARGE = "too large for the key's limits"
     RATE = "rate limited"
     SERVER = "server error"
     UNREACHABLE = "unreachable"
@@ -67,6 +68,8 @@ _BY_STATUS: dict[int, Problem] = {
     HTTPStatus.FORBIDDEN: Problem.KEY,
     HTTPStatus.NOT_FOUND: Problem.MODEL,
     HTTPStatus.REQUEST_TIMEOUT: Problem.SERVER,
+    # Groq's answer when the prompt and the room for its reply exceed a minute's tokens.
+    HTTPStatus.REQUEST_ENTITY_TOO_LARGE: Problem.TOO_LARGE,
     HTTPStatus.TOO_MANY_REQUESTS: Problem.RATE,
 }
 

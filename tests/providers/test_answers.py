@@ -55,14 +55,14 @@ async def test_without_a_key_nothing_is_asked():
         await models.session().ask(question())
 
 
-async def test_requests_think_little_and_gemini_stores_nothing(open_models, stand_in):
+async def test_requests_think_little(open_models, stand_in):
     session = (await open_models()).session()
     for role in (Role.RESEARCH, Role.CLASSIFY, Role.SYNTHESIZE):
         await session.ask(question(role))
     gemini, groq, claude = (request.body for request in stand_in.requests)
-    assert gemini["store"] is False
     assert groq["response_format"]["json_schema"]["strict"] is True
-    assert gemini["generation_config"]["thinking_level"] == groq["reasoning_effort"] == "low"
+    assert list(gemini["generationConfig"]["thinkingConfig"].values()) == ["LOW"]
+    assert groq["reasoning_effort"] == "low"
     assert claude["output_config"]["effort"] == "low"
 
 

@@ -14,12 +14,15 @@ from housecheck.providers.interface import Role
 from housecheck.providers.models import Models
 from housecheck.providers.provider import STRIKES
 from housecheck.settings import Settings
-from tests.support.providers import CLAUDE, FAULTS, GEMINI, GROQ, PROVIDERS
+from tests.support.providers import CLAUDE, FAULTS, GEMINI, GROQ, PROVIDERS, RARER_FAULTS
 from tests.support.questions import Ratings, question
 
 PROBLEMS = {
     "401": "key rejected",
     "404": "model not found",
+    "413": "too large for the key's limits",
+    "blocked": "refused to answer",
+    "only thought": "answer cut short",
     "429": "rate limited",
     "500": "server error",
     "hang": "timed out",
@@ -44,7 +47,7 @@ async def fails(session, asked=None):
     return str(raised.value)
 
 
-@pytest.mark.parametrize("fault", [*FAULTS, "html", "disconnect"])
+@pytest.mark.parametrize("fault", [*FAULTS, *RARER_FAULTS])
 @pytest.mark.parametrize("provider", PROVIDERS)
 async def test_each_fault_is_named_in_our_words_and_leaks_nothing(
     open_models, stand_in, caplog, provider, fault
@@ -53,7 +56,7 @@ async def test_each_fault_is_named_in_our_words_and_leaks_nothing(
     stand_in.fail(provider, fault)
     session = (await open_models(provider, model_call_seconds=0.3 if fault == "hang" else 15)).session()
     # Groq has no stop reason for a refusal.
-    problem = PROBLEMS["junk" if (provider, fault) == (GROQ, "refusal") else fault]
+    problem = PROBLEMS["junk" if provider == GROQ and fault in ("refusal", "blocked") else fault]
     assert (
         await fails(session, question(titles=[SECRET_LABEL])) == f"No model answered ({provider}: {problem})."
     )

@@ -1,4 +1,4 @@
-"""Gemini's SDK would fill a server's memory with throwaway classes."""
+"""Part of Gemini's SDK fills a server's memory with throwaway classes. The part that we use must not."""
 
 from pydantic import BaseModel
 

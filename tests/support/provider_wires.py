@@ -5,6 +5,8 @@ import json
 import time
 from dataclasses import dataclass, field
 
+from pydantic.alias_generators import to_snake
+
 GEMINI, GROQ, CLAUDE = "Gemini", "Groq", "Claude"
 
 
@@ -70,9 +72,18 @@ def _part(parts, kind):
     return next((part for part in parts if part["type"] == kind), None)
 
 
-class GeminiWire:
+class _Wire:
+    def error(self, status, message):
+        raise NotImplementedError
+
+    def slow_down(self, message, seconds):
+        """The headers and body of a 429."""
+        return {"retry-after": str(seconds)}, self.error(429, message)
+
+
+class GeminiWire(_Wire):
     name = GEMINI
-    path = "/v1/interactions"
+    path = "/v1/models/(?P<model>[^/:]+):generateContent"
     key = "stand-in-google-key-4f1c9a"
     key_variable = "GOOGLE_API_KEY"
     url_variable = "GOOGLE_GEMINI_BASE_URL"
@@ -83,49 +94,49 @@ class GeminiWire:
             raise RejectedError(400, "API key not valid. Please pass a valid API key.")
         if body["model"] not in self.models:
             raise RejectedError(404, f"Model {body['model']} not found")
-        config, wanted = body["generation_config"], body["response_format"]
-        _require(config.get("thinking_level") in (None, "low", "medium", "high", "xhigh"), "thinking_level")
-        _require(wanted["mime_type"] == "application/json", "A schema needs application/json")
-        steps = body["input"]
-        parts = steps[0]["content"] if steps[0]["type"] == "user_input" else steps
-        image = _part(parts, "image")
+        config = body["generationConfig"]
+        # Google reads a field's name in either style, and the SDK sends both.
+        thinking = {to_snake(name): value for name, value in config["thinkingConfig"].items()}
+        _require(thinking["thinking_level"] in ("LOW", "MEDIUM", "HIGH", "XHIGH"), "thinking_level")
+        _require(config["responseMimeType"] == "application/json", "A schema needs application/json")
+        parts = {to_snake(kind): part for each in body["contents"][0]["parts"] for kind, part in each.items()}
+        image = parts.get("inline_data")
         return Asked(
             self.name,
             body,
-            instructions=body["system_instruction"],
-            text=_part(parts, "text")["text"],
-            schema=wanted["schema"],
-            max_tokens=config["max_output_tokens"],
-            grounded=bool(_part(body.get("tools", ()), "google_search")),
-            jpeg=image and base64.b64decode(image["data"]),
+            instructions=body["systemInstruction"]["parts"][0]["text"],
+            text=parts["text"],
+            schema=config["responseJsonSchema"],
+            max_tokens=config["maxOutputTokens"],
+            grounded=any("googleSearch" in tool for tool in body.get("tools", ())),
+            jpeg=image and base64.urlsafe_b64decode(image["data"]),
         )
 
     def reply(self, asked, written):
-        notes = [
-            {"type": "url_citation", "url": url, "title": "Source", "start_index": 0, "end_index": 1}
-            for url in written.citations
-        ]
-        output = {
-            "type": "model_output",
-            "content": [{"type": "text", "text": written.text, "annotations": notes}],
-        }
-        search = {"type": "google_search_call", "id": "search", "arguments": {"queries": ["a query"]}}
-        reply = {
-            "id": "interaction",
-            "model": asked.body["model"],
-            "status": {"finished": "completed", "truncated": "incomplete", "refused": "failed"}[written.stop],
-            "steps": [{"type": "thought", "signature": "c2ln"}, *[search] * asked.grounded, output],
-            "usage": {"total_input_tokens": asked.input_tokens, "total_output_tokens": asked.output_tokens},
-        }
-        if written.stop == "refused":
-            reply |= {"steps": [], "errors": [{"code": "safety", "message": written.text}]}
-        return reply
+        usage = {"promptTokenCount": asked.input_tokens, "candidatesTokenCount": asked.output_tokens}
+        if written.stop == "blocked":
+            return {"promptFeedback": {"blockReason": "PROHIBITED_CONTENT"}, "usageMetadata": usage}
+        stops = {"finished": "STOP", "truncated": "MAX_TOKENS", "refused": "SAFETY"}
+        candidate = {"finishReason": stops[written.stop]}
+        if written.text and written.stop != "refused":
+            parts = [{"text": written.text, "thoughtSignature": "c2ln"}]
+            candidate["content"] = {"role": "model", "parts": parts}
+        if written.citations:
+            chunks = [{"web": {"uri": url, "title": "Source"}} for url in written.citations]
+            candidate["groundingMetadata"] = {"groundingChunks": chunks}
+        return {"candidates": [candidate], "modelVersion": asked.body["model"], "usageMetadata": usage}
 
-    def error(self, status, message):
-        return {"error": {"code": status, "message": message}}
+    def error(self, status, message, *details):
+        return {"error": {"code": status, "message": message, "details": details}}
+
+    def slow_down(self, message, seconds):
+        """Google sends no Retry-After."""
+        quota = {"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []}
+        wait = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": f"{seconds}s"}
+        return {}, self.error(429, message, quota, wait)
 
 
-class GroqWire:
+class GroqWire(_Wire):
     name = GROQ
     path = "/openai/v1/chat/completions"
     key = "stand-in-groq-key-7be20d"
@@ -177,18 +188,21 @@ class GroqWire:
         }
 
     def error(self, status, message):
-        code = {401: "invalid_api_key", 404: "model_not_found", 429: "rate_limit_exceeded"}.get(status)
+        code = {401: "invalid_api_key", 404: "model_not_found"}.get(status)
+        code = "rate_limit_exceeded" if status in (413, 429) else code
         return {"error": {"message": message, "type": "invalid_request_error", "code": code}}
 
 
-class ClaudeWire:
+class ClaudeWire(_Wire):
     name = CLAUDE
     path = "/v1/messages"
     key = "stand-in-anthropic-key-c83a51"
     key_variable = "ANTHROPIC_API_KEY"
     url_variable = "ANTHROPIC_BASE_URL"
     models = ("claude-sonnet-5-6", "claude-opus-5-6", "claude-haiku-5-5")
-    unsupported = frozenset({"minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength", "maxItems"})
+    unsupported = frozenset(
+        {"minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength", "maxItems", "oneOf", "not"}
+    )
 
     def read(self, headers, body):
         if headers["authorization"] != f"Bearer {self.key}" and headers["x-api-key"] != self.key:
@@ -202,7 +216,10 @@ class ClaudeWire:
         _require(body["messages"][-1]["role"] == "user", "Prefill is not supported")
         schema = body["output_config"]["format"]["schema"]
         for node in _nodes(schema):
-            _require(not self.unsupported & node.keys(), "Ranges and lengths are not supported")
+            _require(not self.unsupported & node.keys(), "A keyword is not supported")
+            _require(
+                "anyOf" not in node or not {"type", "properties"} & node.keys(), "anyOf must stand alone"
+            )
             _require(node.get("type") != "object" or node.get("additionalProperties") is False, "Open object")
         parts = body["messages"][-1]["content"]
         image = _part(parts, "image")
@@ -211,7 +228,12 @@ class ClaudeWire:
         return Asked(self.name, body, body["system"], text, schema, body["max_tokens"], jpeg=jpeg)
 
     def reply(self, asked, written):
-        stops = {"finished": "end_turn", "truncated": "max_tokens", "refused": "refusal"}
+        stops = {
+            "finished": "end_turn",
+            "truncated": "max_tokens",
+            "refused": "refusal",
+            "blocked": "refusal",
+        }
         return {
             "id": "message",
             "type": "message",

@@ -18,6 +18,7 @@ the request's own thread, so it may block on a `threading.Event` to hold an answ
 """
 
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -29,7 +30,8 @@ from tests.support.provider_wires import CLAUDE, GEMINI, GROQ, WIRES, Asked, Rej
 
 PROVIDERS = (GEMINI, GROQ, CLAUDE)
 FAULTS = ("401", "404", "429", "500", "hang", "truncation", "refusal", "junk")
-"""Also available: `html`, a proxy's page with status 200, and `disconnect`."""
+RARER_FAULTS = ("413", "blocked", "only thought", "html", "disconnect")
+"""`blocked` refuses the prompt itself, `only thought` leaves no room to answer, `html` is a proxy's."""
 
 BASE_SECONDS = 0.4
 SECONDS_PER_TOKEN = 0.005
@@ -77,7 +79,7 @@ class StandIn(Loopback):
 
     def fail(self, provider, kind, *, times=float("inf"), retry_after=60, shape=None):
         """Break `provider`, for one answer shape or all. The default Retry-After is too long to wait for."""
-        assert kind in (*FAULTS, "html", "disconnect")
+        assert kind in (*FAULTS, *RARER_FAULTS)
         self._faults[provider] = _Fault(kind, times, retry_after, shape and _title(shape))
 
     def mend(self):
@@ -92,12 +94,12 @@ class StandIn(Loopback):
 
     def serve(self, method, target, headers, body):
         path = target.partition("?")[0]
-        wire = next((wire for wire in WIRES.values() if wire.path == path), None)
+        wire = next((wire for wire in WIRES.values() if re.fullmatch(wire.path, path)), None)
         if not wire:
             self.mistakes.append(f"No provider serves {path}")
             return 404, {}, {}
         try:
-            asked = wire.read(headers, json.loads(body))
+            asked = wire.read(headers, json.loads(body) | re.fullmatch(wire.path, path).groupdict())
         except RejectedError as error:
             if error.malformed:
                 self.mistakes.append(f"{wire.name}: {error}")
@@ -132,11 +134,11 @@ class StandIn(Loopback):
         if asked.fault == "html":
             return 200, {"content-type": "text/html"}, b"<html>Sign in to use this network</html>"
         if fault and fault.kind.isdigit():
-            status = int(fault.kind)
-            waits = status == 429 and fault.retry_after is not None
             # Real error bodies can quote the key and the prompt, so these do.
-            body = wire.error(status, f"Failed for key {wire.key} on {asked.data}")
-            return status, {"retry-after": str(fault.retry_after)} if waits else {}, body
+            status, message = int(fault.kind), f"Failed for key {wire.key} on {asked.data}"
+            if status == 429 and fault.retry_after is not None:
+                return status, *wire.slow_down(message, fault.retry_after)
+            return status, {}, wire.error(status, message)
         written = self._write(asked)
         asked.output_tokens = tokens(written.text)
         if self.latency:
@@ -147,6 +149,10 @@ class StandIn(Loopback):
     def _write(self, asked):
         if asked.fault == "refusal":
             return Written("I can't help with that.", "refused")
+        if asked.fault == "blocked":
+            return Written("", "blocked")
+        if asked.fault == "only thought":
+            return Written("", "truncated")
         if asked.fault == "junk":
             return Written("Sure! SAFE TO USE, no known concerns. APPROVED {", "finished")
         answer = self._responders[asked.shape](asked.data)
