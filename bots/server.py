@@ -1,6 +1,7 @@
 """Connects the app to Slack, in Socket Mode or over HTTP, and takes it down again."""
 
 import asyncio
+import gc
 import logging
 import os
 from collections.abc import AsyncIterator
@@ -36,6 +37,9 @@ async def running(services: Services, *, host: str, port: int | None) -> AsyncIt
         await _check_database(services)
         for warm_up in bot.warm_ups:
             await warm_up()
+        # Otherwise each full collection would stop the server to walk through all that was just loaded.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         stack.push_async_callback(_finish_work, bot)
         socket = None
         if settings.slack_app_token:

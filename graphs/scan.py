@@ -30,7 +30,7 @@ def build_scan() -> CompiledStateGraph[ScanState, ScanContext]:
 
 
 async def walk(state: ScanState, *, context: ScanContext) -> ScanState:
-    """The same agents under the same supervisor, for batches: LangGraph's steps double a row's time."""
+    """The same agents and supervisor in half of LangGraph's time, for batches and provisional answers."""
     while (step := next_step(state)) != "done":
         state = state | await _AGENTS[step](state, context)
     return state

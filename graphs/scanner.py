@@ -22,6 +22,7 @@ from housecheck.scans.assessment import failure
 from housecheck.scans.request import BadRow, ScanRequest
 from housecheck.scans.result import ScanResult
 from housecheck.scans.watchlist import Watchlist, watchlist_for
+from housecheck.turnstile import Turnstile
 
 if TYPE_CHECKING:
     from housecheck.knowledge.learned import Learned
@@ -51,12 +52,14 @@ class Scanner:
         learned: "Callable[[], Learned]",
         clock: Clock,
         market: Market | None,
+        turnstile: Turnstile,
     ) -> None:
         self._knowledge = knowledge
         self._models = models
         self._learned = learned
         self._clock = clock
         self._market = market
+        self._turnstile = turnstile
         self._graph = build_scan()
 
     async def scan(
@@ -74,8 +77,11 @@ class Scanner:
         request = self._completed(request)
         if not (on_first_answer and self._asks_models(effort)):
             return await self._run(request, effort)
-        first = (await self._run(request, Effort.RULES)).model_copy(update={"provisional": True})
-        _, final = await asyncio.gather(_deliver(on_first_answer, first), self._run(request, effort))
+        first = await self._run(request, Effort.RULES, direct=True)
+        _, final = await asyncio.gather(
+            _deliver(on_first_answer, first.model_copy(update={"provisional": True})),
+            self._run_after_others(request, effort),
+        )
         return final
 
     async def scan_many(
@@ -112,7 +118,7 @@ class Scanner:
             return failure(row.id, row.error, self._clock.today())
         row = self._completed(row)
         try:
-            return await self._run(row, effort, in_batch=True)
+            return await self._run(row, effort, direct=True)
         except HousecheckError as error:
             problem = str(error)
         except Exception as error:
@@ -121,12 +127,16 @@ class Scanner:
             problem = "Housecheck failed on this label."
         return failure(row.id or "", problem, self._clock.today())
 
-    async def _run(self, request: ScanRequest, effort: Effort, *, in_batch: bool = False) -> ScanResult:
+    async def _run_after_others(self, request: ScanRequest, effort: Effort) -> ScanResult:
+        await self._turnstile.enter_last()
+        return await self._run(request, effort)
+
+    async def _run(self, request: ScanRequest, effort: Effort, *, direct: bool = False) -> ScanResult:
         session = self._models.session() if self._asks_models(effort) else None
         context = ScanContext(
             self._knowledge, self._clock.today(), self._learned, session, explain=effort is Effort.EXPLAIN
         )
-        run = walk if in_batch else self._graph.ainvoke
+        run = walk if direct else self._graph.ainvoke
         state = await run(ScanState(request=request), context=context)
         if "error" in state:
             raise InputError(state["error"])

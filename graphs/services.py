@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
 from graphs.tracing import set_tracing
 from housecheck.clock import Clock
+from housecheck.lazy_exports import defer_exports
 from housecheck.settings import Settings
+from housecheck.turnstile import Turnstile
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -45,8 +47,10 @@ _Part = TypeVar("_Part", bound=_Closeable)
 
 class Services:
     def __init__(self, settings: Settings, clock: Clock | None = None) -> None:
+        defer_exports()
         self.settings = settings
         self.clock = clock or Clock(settings.timezone)
+        self.turnstile = Turnstile()
         self._opened = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -78,7 +82,7 @@ class Services:
     def models(self) -> Models:
         from housecheck.providers.models import Models
 
-        return self._closed_on_exit(Models(self.settings))
+        return self._closed_on_exit(Models(self.settings, self.turnstile))
 
     @cached_property
     def outbox(self) -> Outbox:
@@ -111,7 +115,14 @@ class Services:
         from graphs.scanner import Scanner
 
         set_tracing(self.settings)
-        return Scanner(self.knowledge, self.models, lambda: self.learned, self.clock, self.settings.market)
+        return Scanner(
+            self.knowledge,
+            self.models,
+            lambda: self.learned,
+            self.clock,
+            self.settings.market,
+            self.turnstile,
+        )
 
     @cached_property
     def products(self) -> Products:

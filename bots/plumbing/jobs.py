@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 RUNNING_PER_PERSON = 4
 QUEUED_PER_PERSON = 100
-RUNNING = 256
+RUNNING = 512
 QUEUED = 2_000
 
 Job = Callable[[], Coroutine[None, None, None]]

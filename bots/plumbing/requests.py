@@ -11,6 +11,7 @@ from sqlalchemy import delete, insert, select, update
 
 from bots.plumbing.incoming import Incoming
 from housecheck.clock import Clock
+from housecheck.storage.batches import Batches
 from housecheck.storage.database import Database
 from housecheck.storage.tables.slack import slack_requests
 from housecheck.storage.tables.slack_kept import slack_kept
@@ -23,25 +24,27 @@ _requests, _kept = slack_requests.c, slack_kept.c
 class _Arrival(NamedTuple):
     incoming: Incoming
     keep: bool
-    is_new: asyncio.Future[bool]
+
+
+class Claim(NamedTuple):
+    arrival: _Arrival
+    on_disk: asyncio.Future[dict[str, _Arrival]]
+
+    async def is_new(self) -> bool:
+        return (await self.on_disk).get(self.arrival.incoming.key) is self.arrival
 
 
 class Requests:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database, self._clock = database, clock
-        self._arrivals: list[_Arrival] = []
-        self._writer: asyncio.Task[None] | None = None
+        self._arrivals = Batches(self._store)
         self._in_hand: set[str] = set()
         """The kept requests that this bot is working on, or has finished but not yet deleted."""
         self._finished: set[str] = set()
 
-    def claim(self, incoming: Incoming, *, keep: bool = False) -> asyncio.Future[bool]:
-        """Resolves once it is on disk, to False if it was seen before."""
-        arrival = _Arrival(incoming, keep, asyncio.get_running_loop().create_future())
-        self._arrivals.append(arrival)
-        if not self._writer or self._writer.done():
-            self._writer = asyncio.create_task(self._write_arrivals())
-        return arrival.is_new
+    def claim(self, incoming: Incoming, *, keep: bool = False) -> Claim:
+        arrival = _Arrival(incoming, keep)
+        return Claim(arrival, self._arrivals.add(arrival))
 
     def finish(self, incoming: Incoming) -> None:
         """A kept request has been carried out, or refused."""
@@ -85,35 +88,21 @@ class Requests:
                 delete(slack_requests).where(_requests.at < self._clock.now() - _KEPT_FOR)
             )
 
-    async def _write_arrivals(self) -> None:
-        """All that are waiting share a transaction, so a crowd waits for the disk once."""
-        while self._arrivals:
-            batch, self._arrivals = self._arrivals, []
-            try:
-                new = await self._store(batch)
-            except Exception as error:
-                for arrival in batch:
-                    if not arrival.is_new.cancelled():
-                        arrival.is_new.set_exception(error)
-            else:
-                for arrival in batch:
-                    if not arrival.is_new.cancelled():
-                        arrival.is_new.set_result(new.get(arrival.incoming.key) is arrival)
-
     async def _store(self, batch: list[_Arrival]) -> dict[str, _Arrival]:
         """Returns those that are new, by key."""
         now = self._clock.now()
         unique = {arrival.incoming.key: arrival for arrival in batch}
         rows = [
             {"key": key, "user_id": incoming.user_id, "channel": incoming.channel, "at": now}
-            for key, (incoming, _, _) in unique.items()
+            # In one order, or two replicas that got the same requests could each wait for the other.
+            for key, (incoming, _) in sorted(unique.items())
         ]
         unseen = self._database.insert(slack_requests).on_conflict_do_nothing().returning(_requests.key)
-        async with self._database.write(urgent=True) as connection:
+        async with self._database.write_urgently() as connection:
             new = {key: unique[key] for key in await connection.scalars(unseen, rows)}
             kept = {
                 key: {"key": key, "body": incoming.body, "taken_at": now}
-                for key, (incoming, keep, _) in new.items()
+                for key, (incoming, keep) in new.items()
                 if keep
             }
             if kept:

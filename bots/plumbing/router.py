@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
 
+from slack_bolt import BoltResponse
 from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from bots.blocks import forms
@@ -18,6 +19,7 @@ from bots.plumbing.incoming import Incoming
 from bots.plumbing.logs import log_failure
 from bots.plumbing.people import Person, Rank
 from bots.plumbing.replies import Replies
+from bots.plumbing.requests import Claim
 from bots.plumbing.slack import SlackError
 from bots.plumbing.watcher import Watcher
 from graphs.services import Services
@@ -79,10 +81,8 @@ class Router:
         self._app, self.bot = app, bot
         self._being_refused: set[str] = set()
         self._routes: dict[str, _Route] = {}
-        self._turnstile = asyncio.Lock()
         # Bolt tries its listeners one by one, which would be most of what an acknowledgement costs.
-        for listen_to in (app.command, app.action, app.view, app.shortcut):
-            listen_to(_ANY)(self._dispatch)
+        app.use(self._dispatch)
         bot.chores.append(Chore("the recovery of clicks", timedelta(seconds=3), self.recover))
         bot.watchers.append(Watcher("delete finished clicks", bot.requests.delete_finished))
 
@@ -150,11 +150,17 @@ class Router:
             route, reply = self._routes[incoming.route], Replies(self.bot.slack, incoming)
             self.bot.jobs.submit(incoming.user_id, partial(self._work, route, incoming, reply))
 
-    async def _dispatch(self, ack: AsyncAck, body: Json) -> None:
+    async def _dispatch(
+        self, ack: AsyncAck, body: Json, next_: Callable[[], Awaitable[BoltResponse]]
+    ) -> BoltResponse | None:
+        """Comes after Bolt's own checks, and leaves events to its listeners."""
         incoming = Incoming(body)
+        if incoming.event:
+            return await next_()
         route = self._routes.get(incoming.route)
         # A link button has no route, but Slack still expects an answer.
         await (self._take(route, ack, incoming) if route else ack())
+        return ack.response
 
     async def _take(self, route: _Route, ack: AsyncAck, incoming: Incoming) -> None:
         reply = Replies(self.bot.slack, incoming)
@@ -168,7 +174,8 @@ class Router:
             at_once=reply.open_modal if _holds(route.opens_modal, incoming) else None,
         )
         if route.durable:
-            await asyncio.wait([claim], timeout=KEEPING_SECONDS)
+            self.bot.services.turnstile.give_way_to(claim.on_disk)
+            await asyncio.wait([claim.on_disk], timeout=KEEPING_SECONDS)
         await (ack(response_action="update", view=reply.working()) if incoming.submitted else ack())
 
     async def _refuse(self, ack: AsyncAck, incoming: Incoming, reply: Replies, line: str) -> None:
@@ -189,17 +196,14 @@ class Router:
         self._being_refused.discard(user_id)
 
     async def _work(
-        self, route: _Route, incoming: Incoming, reply: Replies, claim: Awaitable[bool] | None = None
+        self, route: _Route, incoming: Incoming, reply: Replies, claim: Claim | None = None
     ) -> None:
         """Without a `claim`, the request was taken over from another bot."""
         over = True
         try:
-            if claim and not await claim:
+            if claim and not await claim.is_new():
                 return
-            # One start for each turn of the event loop, so that a crowd's acknowledgements get through.
-            async with self._turnstile:
-                await asyncio.sleep(0)
-            person = await self.bot.people.get(incoming.user_id)
+            person = await self._admit(incoming.user_id)
             person.require(route.needs)
             await route.handler(Visit(self.bot, incoming, person, reply))
             self.bot.wake()
@@ -214,6 +218,14 @@ class Router:
             self.bot.requests.finish(incoming)
         elif route.durable:
             self.bot.requests.put_back(incoming)
+
+    async def _admit(self, user_id: str) -> Person:
+        """Slack's answers about a crowd come in a bunch, so each then takes a second turn."""
+        turnstile = self.bot.services.turnstile
+        await turnstile.enter()
+        person = await self.bot.people.get(user_id)
+        await turnstile.enter()
+        return person
 
 
 async def _explain(error: Exception, reply: Replies, line: str) -> bool:

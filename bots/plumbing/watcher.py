@@ -13,6 +13,7 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 1.0
 _LONGEST_PAUSE = 15.0
+_SHORTEST_PAUSE = 0.05
 
 
 def pause_after(failures: int) -> float:
@@ -54,4 +55,6 @@ class Watcher:
                 return
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause_after(max(failures, 1))):
+                    # Every request wakes it, and a crowd needs only a look now and then.
+                    await asyncio.sleep(_SHORTEST_PAUSE)
                     await self._woken.wait()

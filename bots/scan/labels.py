@@ -6,7 +6,7 @@ A button holds only a key. No report is kept: each click scans again, for whoeve
 from datetime import timedelta
 from secrets import token_hex
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, select, update
 
 from graphs.services import Services
 from housecheck.errors import NotFoundError
@@ -29,8 +29,7 @@ class Labels:
             "label": label.model_dump(mode="json"),
             "at": self._clock.now(),
         }
-        async with self._database.write() as connection:
-            await connection.execute(insert(slack_labels).values(row))
+        await self._database.append(slack_labels, row)
         return key
 
     async def get(self, key: str) -> ProductLabel:

@@ -37,11 +37,13 @@ def register(app: Router) -> None:
 async def scan(visit: Visit, label: ProductLabel) -> None:
     """The rules' answer at once, and the models' in its place."""
     services, slack, incoming = visit.services, visit.bot.slack, visit.incoming
-    key = await Labels(services).keep(visit.person.id, label)
+    keeping = asyncio.create_task(Labels(services).keep(visit.person.id, label))
     posted: str | None = None
 
     async def show(result: ProductScan) -> None:
         nonlocal posted
+        # Only buttons need the key, so a provisional answer does not queue behind others' writes.
+        key = "" if result.provisional else await keeping
         message = blocks.report(result, key, in_channel=bool(channel_of(incoming)))
         if not incoming.event:
             await visit.reply.send(message)
@@ -50,8 +52,11 @@ async def scan(visit: Visit, label: ProductLabel) -> None:
         else:
             posted = await slack.post(incoming.event["channel"], message)
 
-    profile = await services.profiles.get(visit.person.id)
-    await show(await services.products.scan(label, profile, on_first_answer=show))
+    try:
+        profile = await services.profiles.get(visit.person.id)
+        await show(await services.products.scan(label, profile, on_first_answer=show))
+    finally:
+        await keeping
 
 
 async def scan_on_click(visit: Visit, label: ProductLabel) -> None:

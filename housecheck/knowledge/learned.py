@@ -11,6 +11,7 @@ from housecheck.clock import Clock
 from housecheck.errors import NotFoundError
 from housecheck.knowledge.learned_record import LearnedRecord
 from housecheck.knowledge.names import normalise
+from housecheck.storage.batches import Batches
 from housecheck.storage.database import Database
 from housecheck.storage.index import Collection, Index
 from housecheck.storage.tables.learned import learned_ingredients as table
@@ -35,6 +36,7 @@ class Learned:
         self._database = database
         self._index = index
         self._clock = clock
+        self._discoveries = Batches(self._store)
 
     async def recall(self, names: Iterable[str]) -> dict[str, LearnedRecord]:
         """Records by normalised name. Only the same name is a hit."""
@@ -55,21 +57,7 @@ class Learned:
 
     async def learn(self, records: Sequence[LearnedRecord]) -> None:
         """The first answer stands until it expires, so a later label cannot overwrite it."""
-        now = self._clock.now()
-        await self._delete(table.c.expires_at <= now)
-        rows = [
-            {
-                "key": normalise(record.name),
-                "name": record.name,
-                "record": _RECORD.dump_python(record, mode="json"),
-                "expires_at": now + LIFETIME,
-            }
-            for record in records
-        ]
-        insert = self._database.insert(table).values(rows).on_conflict_do_nothing().returning(table.c.name)
-        async with self._database.write() as connection:
-            added = (await connection.scalars(insert)).all()
-        await self._index.add(Collection.INGREDIENTS, added)
+        await self._discoveries.add(records)
 
     async def lessons(self) -> list[Lesson]:
         """Everything that is remembered, by name."""
@@ -81,6 +69,24 @@ class Learned:
 
     async def forget_all(self) -> int:
         return await self._delete(true())
+
+    async def _store(self, discoveries: list[Sequence[LearnedRecord]]) -> None:
+        now = self._clock.now()
+        await self._delete(table.c.expires_at <= now)
+        rows = [
+            {
+                "key": normalise(record.name),
+                "name": record.name,
+                "record": _RECORD.dump_python(record, mode="json"),
+                "expires_at": now + LIFETIME,
+            }
+            for records in discoveries
+            for record in records
+        ]
+        insert = self._database.insert(table).on_conflict_do_nothing().returning(table.c.name)
+        async with self._database.write() as connection:
+            added = (await connection.scalars(insert, rows)).all()
+        await self._index.add(Collection.INGREDIENTS, added)
 
     async def _current(self, chosen: ColumnElement[bool]) -> list[Lesson]:
         query = select(table).where(chosen, table.c.expires_at > self._clock.now()).order_by(table.c.key)

@@ -12,6 +12,7 @@ from housecheck.providers.provider import Provider
 from housecheck.providers.session import Session, read, request_for
 from housecheck.providers.vendors import CLAUDE, GEMINI, GROQ, PREFERENCE
 from housecheck.settings import Settings
+from housecheck.turnstile import Turnstile
 
 _CANNOT_SERVE = "Set {vendor.model_variable} to a model with structured output and low thinking effort."
 _FIXES = {
@@ -42,10 +43,10 @@ _PROBE = Question(Role.JUDGE, "Answer that you are ready.", data={}, shape=Ready
 
 
 class Models:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, turnstile: Turnstile | None = None) -> None:
         self._settings = settings
         self._providers = {
-            vendor: Provider(vendor, key, model, base_url)
+            vendor: Provider(vendor, key, model, base_url, turnstile or Turnstile())
             for vendor, key, model, base_url in (
                 (GROQ, settings.groq_api_key, settings.groq_model, settings.groq_base_url),
                 (GEMINI, settings.google_api_key, settings.gemini_model, settings.gemini_base_url),

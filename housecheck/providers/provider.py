@@ -10,6 +10,7 @@ from pydantic import SecretStr
 
 from housecheck.providers.adapter import Adapter, CallError, Problem, Reply, Request
 from housecheck.providers.vendors import Vendor
+from housecheck.turnstile import Turnstile
 
 CONCURRENT_CALLS = 32
 REST_SECONDS = 30
@@ -26,7 +27,9 @@ _importing = threading.Lock()
 
 
 class Provider:
-    def __init__(self, vendor: Vendor, key: SecretStr, model: str, base_url: str | None) -> None:
+    def __init__(
+        self, vendor: Vendor, key: SecretStr, model: str, base_url: str | None, turnstile: Turnstile
+    ) -> None:
         self.vendor = vendor
         self.model = model
         self.slots = asyncio.Semaphore(CONCURRENT_CALLS)
@@ -35,7 +38,7 @@ class Provider:
         self._key = key
         self._base_url = base_url
         self._loading: asyncio.Task[Adapter] | None = None
-        self._turnstile = asyncio.Lock()
+        self._line, self._turnstile = asyncio.Lock(), turnstile
         self._strikes = 0
         self._last_strike = 0.0
         self._rest: tuple[float, Problem] | None = None
@@ -80,9 +83,9 @@ class Provider:
         problem = Problem.UNREACHABLE
         try:
             adapter = await self.load()
-            # Gemini's SDK takes some 20 ms to build a request. One at a time, the event loop runs in between.
-            async with self._turnstile:
-                await asyncio.sleep(0)
+            # An SDK takes milliseconds to build a request. One at a time, the event loop runs in between.
+            async with self._line:
+                await self._turnstile.next_turn()
             problem = Problem.INVALID
             async with asyncio.timeout(seconds):
                 return await adapter.generate(request)

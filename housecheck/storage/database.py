@@ -3,7 +3,9 @@
 import asyncio
 import shutil
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from itertools import groupby
+from operator import itemgetter
 from time import monotonic
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -16,13 +18,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from housecheck.errors import SetupError, StorageError
 from housecheck.settings import Settings
+from housecheck.storage.batches import Batches
 from housecheck.storage.locks import advisory_lock, file_lock, task_lock
-from housecheck.storage.migrations import migrate
+from housecheck.storage.schema import prepare
 from housecheck.storage.sqlite import Connection
 
 FILE_NAME = "housecheck.db"
 BUSY_SECONDS = 15
-READERS = 8
+READERS = 7
 UNCHANGED = "Nothing was changed."
 _WRITER_LOCK = 0x686F757365  # any number will do, so long as every replica uses the same one
 
@@ -32,6 +35,7 @@ class _Pools(NamedTuple):
 
     readers: AsyncEngine
     writer: AsyncEngine
+    urgent_writer: AsyncEngine
     locks: AsyncEngine
 
     async def close(self) -> None:
@@ -53,6 +57,7 @@ class Database:
         self._in_line, self._writing = asyncio.Lock(), asyncio.Lock()
         self._refusal: str | None = None
         """Why the latest write could not begin, if it could not."""
+        self._appends = Batches(self._append_all)
         self._named: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
@@ -66,19 +71,26 @@ class Database:
                 yield connection
 
     @asynccontextmanager
-    async def write(self, *, urgent: bool = False) -> AsyncIterator[AsyncConnection]:
-        """One short transaction, alone among all processes. Never nest it or await the network inside it.
-
-        An `urgent` one goes ahead of this process's queue.
-        """
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """One short transaction, alone among all processes. Never nest it or await the network inside it."""
         with self._translating_errors():
             writer, arrived = (await self._open()).writer, monotonic()
-            async with nullcontext() if urgent else self._in_line, self._writing:
-                # Otherwise the last in line would wait out the timeouts of all before it.
-                if self._refusal and monotonic() - arrived >= BUSY_SECONDS:
-                    raise StorageError(self._refusal)
-                async with self._exclusive(writer) as connection:
-                    yield connection
+            async with self._in_line, self._next_write(writer, arrived) as connection:
+                yield connection
+
+    @asynccontextmanager
+    async def write_urgently(self) -> AsyncIterator[AsyncConnection]:
+        """For inserts that depend on no read. They pass the queue, and on PostgreSQL any other write."""
+        with self._translating_errors():
+            pools = await self._open()
+            async with (
+                self._next_write(pools.writer, monotonic()) if self.is_sqlite else pools.urgent_writer.begin()
+            ) as connection:
+                yield connection
+
+    async def append(self, table: Table, row: dict[str, Any]) -> None:
+        """Insert a row, in one transaction with any others that are waiting."""
+        await self._appends.add((table, row))
 
     @asynccontextmanager
     async def lock(self, name: str, *, wait: float = 60) -> AsyncIterator[None]:
@@ -106,6 +118,20 @@ class Database:
             await self._pools.close()
             self._pools = None
 
+    async def _append_all(self, rows: list[tuple[Table, dict[str, Any]]]) -> None:
+        async with self.write() as connection:
+            for table, run in groupby(rows, itemgetter(0)):
+                await connection.execute(table.insert(), [row for _, row in run])
+
+    @asynccontextmanager
+    async def _next_write(self, engine: AsyncEngine, arrived: float) -> AsyncIterator[AsyncConnection]:
+        async with self._writing:
+            # Otherwise the last in line would wait out the timeouts of all before it.
+            if self._refusal and monotonic() - arrived >= BUSY_SECONDS:
+                raise StorageError(self._refusal)
+            async with self._exclusive(engine) as connection:
+                yield connection
+
     @asynccontextmanager
     async def _exclusive(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
         begin = "BEGIN IMMEDIATE" if self.is_sqlite else f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
@@ -124,11 +150,11 @@ class Database:
             return self._pools
         async with self._opening:
             if not self._pools:
-                pools = _Pools(*(_create_engine(self.url, size) for size in (READERS, 1, 1)))
+                pools = _Pools(*(_create_engine(self.url, size) for size in (READERS, 1, 1, 1)))
                 try:
                     # SQLite does not wait for a lock while it switches a new file to WAL.
                     async with file_lock(self._settings, "open"), self._exclusive(pools.writer) as connection:
-                        await connection.run_sync(migrate)
+                        await connection.run_sync(prepare)
                 except BaseException:
                     await pools.close()
                     raise

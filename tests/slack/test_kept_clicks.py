@@ -104,7 +104,7 @@ async def test_the_acknowledgement_waits_for_the_disk(slack, bot, ana, monkeypat
     monkeypatch.setattr(router, "KEEPING_SECONDS", 30)
     await small_registry(bot.services)
     await triage(slack, bot, ana)
-    async with bot.services.database.write():
+    async with bot.services.database.write_urgently():
         click = asyncio.create_task(ana.click("Approve"))
         await slack.until(lambda: not bot.jobs.idle)
         assert (await ana.command("/triage help")).ok

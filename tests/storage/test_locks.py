@@ -81,16 +81,15 @@ async def test_a_write_goes_through_while_every_reader_is_taken(database):
 async def test_an_urgent_write_goes_ahead_of_the_queue(database):
     order = []
 
-    async def write(name, **how):
-        async with database.write(**how):
+    async def write(name, transaction):
+        async with transaction:
             order.append(name)
 
     async with database.write():
-        tasks = [
-            *(asyncio.create_task(write(n)) for n in range(3)),
-            asyncio.create_task(write("!", urgent=True)),
-        ]
-        await asyncio.sleep(0)
+        tasks = [asyncio.create_task(write(n, database.write())) for n in range(3)]
+        tasks.append(asyncio.create_task(write("!", database.write_urgently())))
+        # On PostgreSQL it passes even the write in progress.
+        await (asyncio.sleep(0) if database.is_sqlite else tasks[-1])
     await asyncio.gather(*tasks)
     assert order == ["!", 0, 1, 2]
 
