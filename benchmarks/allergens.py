@@ -55,10 +55,10 @@ def comparisons(row: Row, label: Label) -> Iterator[tuple[str, set[str], set[str
         yield f"allergen {allergen}", expected & {allergen}, found & {allergen}
     if text := row.get("text_without_statement"):
         yield "text_without_statement", expected, present(read_label(text)) - unlabelled
-    # An allergen that is also an ingredient is reported at its stronger level, so it is no trace to find.
-    traces = set(row.get("traces_in_text") or ())
+    traces = set(row.get("traces_in_text") or ()) - unlabelled
     warned = {mention.allergen for mention in label.mentions if mention.level is Level.MAY_CONTAIN}
     yield "traces_in_text: named in a warning", traces, warned & traces
+    # An allergen that is also an ingredient is reported at its stronger level, so it is no trace to find.
     reported = {finding.allergen for finding in label.findings if finding.level is Level.MAY_CONTAIN}
     yield "traces_in_text: reported as may_contain", traces - expected, reported & (traces - expected)
 

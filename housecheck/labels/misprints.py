@@ -3,12 +3,13 @@
 Left as they are, the allergens after them would pass for ingredients.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from housecheck.labels.tokens import LINE, Tokens
 
-_LONGEST_WORD = 30
+_AND = "and"
+_LONGEST_WORD = 45
 _SHORTEST_MISPRINT = 6
 
 
@@ -23,9 +24,12 @@ def one_edit_apart(word: str, name: str) -> bool:
 
 
 class Misprints:
-    def __init__(self, glued: Iterable[str], misspelt: Iterable[str], is_word: Callable[[str], bool]) -> None:
-        self._glued = tuple(sorted(glued, key=len, reverse=True))
-        self._misspelt = tuple(misspelt)
+    def __init__(self, words: Mapping[str, list[str]], is_word: Callable[[str], bool]) -> None:
+        """`words` is the `[warnings]` table of `slips.ini`."""
+        self._glued = frozenset(words["glued"])
+        self._pieces = tuple(sorted([*self._glued, *words["listed"], _AND], key=len, reverse=True))
+        self._misspelt = words["misspelt"]
+        self._innocent = frozenset(words["innocent"])
         self._is_word = is_word
         self._meant = lru_cache(maxsize=20_000)(self._read)
 
@@ -53,13 +57,15 @@ class Misprints:
 
     def _read(self, word: str) -> tuple[str, ...]:
         """The words that were meant; none if the word stands as it is."""
-        if len(word) < _SHORTEST_MISPRINT or self._is_word(word):
+        if len(word) < _SHORTEST_MISPRINT or word in self._innocent or self._is_word(word):
             return ()
-        near = (name for name in self._misspelt if one_edit_apart(word, name))
-        return self._split(word) or tuple(near)[:1]
+        pieces = self._split(word)
+        if _AND in pieces[1:-1] or not self._glued.isdisjoint(pieces[:1]):
+            return pieces
+        return tuple(name for name in self._misspelt if one_edit_apart(word, name))[:1]
 
     def _split(self, word: str) -> tuple[str, ...]:
-        for opening in self._glued:
+        for opening in self._pieces if word.startswith(self._pieces) else ():
             rest = word.removeprefix(opening)
             if rest != word and len(rest) > 1:
                 following = (rest,) if self._is_word(rest) else self._split(rest)

@@ -87,9 +87,8 @@ class Vocabulary:
                     role, _, detail = key.partition(" ")
                     self._add(value, Term(section, role, detail, ""), path.stem)
         self._words = frozenset(" ".join(self._phrases).split())
-        slips = read_table(TABLES / "slips.ini")["warnings"]
-        glued, misspelt, innocent = (words_in(slips[key]) for key in ("glued", "misspelt", "innocent"))
-        self._misprints = Misprints(glued, misspelt, lambda w: w in innocent or singular(w) in self._words)
+        warnings = {key: words_in(value) for key, value in read_table(TABLES / "slips.ini").items("warnings")}
+        self._misprints = Misprints(warnings, lambda word: singular(word) in self._words)
         self._look_up = lru_cache(maxsize=20_000)(self._analyse)
 
     def _add(self, value: str, term: Term, language: str) -> None:

@@ -20,6 +20,8 @@ def level_of(allergen, entry):
         ("nutpaste", "tree_nut", "contains"),
         ("wheet flour", "wheat", "likely"),
         ("farine de fromant", "wheat", "likely"),
+        ("preservatives (282 220)", "sulphite", "likely"),
+        ("preservatives (202 and 223)", "sulphite", "likely"),
         ("vin blanc", "sulphite", "may_contain"),
         ("cocoa mass and butter", "milk", "may_contain"),
         ("almonds (milk)", "milk", "may_contain"),

@@ -17,6 +17,7 @@ def levels(text):
         "Mai contain milk and egg.",
         "May containmilk and egg.",
         "Maycontaintraces of milk and egg.",
+        "MAYCONTAINMILKANDEGGS",
         "Made on equipement that handles milk and egg.",
         "Tracesde lait et d'œuf.",
         "Pent contenir du lait et des œufs.",
