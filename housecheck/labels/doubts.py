@@ -23,7 +23,7 @@ def find_doubts(sheet: Sheet, passages: Passages, entries: tuple[Entry, ...]) ->
         yield "No list of ingredients was found in the text."
     if "other" in sheet.languages or (not text.isascii() and any(map(_is_other_script, words))):
         yield "Part of the text is not in English, French, German, Spanish or Italian, and was not read."
-    if passages.unfinished or (words and _is_cut_off(sheet, passages)):
+    if passages.unfinished or (words and _is_cut_off(sheet)):
         yield "The text seems to be cut off."
     if _PICTURE.search(text):
         yield "The text holds an emoji or a picture sign, which was not read."
@@ -40,13 +40,11 @@ def _is_other_script(word: str) -> bool:
     )
 
 
-def _is_cut_off(sheet: Sheet, passages: Passages) -> bool:
+def _is_cut_off(sheet: Sheet) -> bool:
     words = sheet.tokens.words
-    if words[-3:] == [".", ".", "."] or words[-1] in (":", "("):
+    if words[-3:] == [".", ".", "."] or words[-1] in (":", "(", ",", ";"):
         return True
     if len(words) - 1 in sheet.marks["and"] and len(words[-1]) > 1:
-        return True
-    if words[-1] == "," and Part.PRECAUTION in passages.parts[-2:]:
         return True
     return words[-1] not in (".", ")") and words.count("(") > words.count(")")
 

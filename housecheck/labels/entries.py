@@ -17,15 +17,17 @@ _CLASS_REACH = 3
 _MULTIPLIERS = frozenset({"poly", "bis", "tris", "tetrakis"})
 _ROMAN = frozenset({"i", "ii", "iii", "iv", "v", "vi"})
 _COLOUR_INDEX_DIGITS = 5
+_VITAMIN_ABBREVIATED = re.compile(r"\bvit\b\.? ?(?=\w)", re.IGNORECASE)
 _SHADE = re.compile(r"(.*(?:red|yellow|blue|green)\W+(?:no\W+)?)\d{1,2}", re.IGNORECASE)
 
 
-def read_entries(sheet: Sheet, parts: list[Part]) -> tuple[Entry, ...]:
-    return _ListReader(sheet, parts).read()
+def read_entries(sheet: Sheet, parts: list[Part], adrift: set[int]) -> tuple[Entry, ...]:
+    return _ListReader(sheet, parts, adrift).read()
 
 
 class _ListReader:
-    def __init__(self, sheet: Sheet, parts: list[Part]) -> None:
+    def __init__(self, sheet: Sheet, parts: list[Part], adrift: set[int]) -> None:
+        self._adrift = adrift
         self._tokens = sheet.tokens
         self._marks = sheet.marks
         self._segments = Segments(sheet)
@@ -89,8 +91,13 @@ class _ListReader:
 
     def _read_segment(self, segment: Name, closer: str) -> None:
         segments = self._segments
+        if segments.is_plain(segment) and self._class_depth is None:
+            self._add(self._spell(segment, [], segment), segment)
+            return
         after_class = self._class_depth is not None and self._tokens.at(segment[0] - 1) in (":", "(")
-        pieces = segments.split(segment, at_dashes=after_class, before_colon=closer == ":")
+        pieces = segments.split(
+            segment, at_dashes=after_class, heads_list=closer == ":" or self._ends_in_a_class(segment, closer)
+        )
         previous: Name = []
         for piece in pieces:
             name = segments.trim(piece)
@@ -107,12 +114,21 @@ class _ListReader:
                     continue
             name = segments.without_class(name)
             if text := self._spell(name, previous, piece):
-                self._latest = len(self._entries)
-                link = self._tokens.text[self._printed : self._tokens.starts[name[0]]].strip()
-                self._printed = self._tokens.ends[name[-1]]
-                optional = self._parts[name[0]] is Part.OPTIONAL
-                self._entries.append(Entry(text, self._parents[-1], optional, link))
+                self._add(text, name)
                 previous = previous if piece[0] in self._marks["of"] else name
+
+    def _add(self, text: str, name: Name) -> None:
+        self._latest = len(self._entries)
+        link = self._tokens.text[self._printed : self._tokens.starts[name[0]]].strip()
+        self._printed = self._tokens.ends[name[-1]]
+        optional = self._parts[name[0]] is Part.OPTIONAL
+        self._entries.append(Entry(text, self._parents[-1], optional, link, name[0] in self._adrift))
+
+    def _ends_in_a_class(self, segment: Name, closer: str) -> bool:
+        """ "Garlic acidity regulator (E330)" lost a comma, but "annatto colour (E160b)" did not."""
+        return (
+            closer == "(" and segment[-1] in self._marks["class"] and segment[-1] not in self._marks["named"]
+        )
 
     def _describes_previous(self, piece: Name) -> bool:
         """Whether a class is the function of the name before it: "(preservative)", "as emulsifier"."""
@@ -121,7 +137,7 @@ class _ListReader:
 
     def _spell(self, name: Name, previous: Name, piece: Name) -> str:
         """The name's text, with whatever the label left to be understood. Empty if it names nothing."""
-        text = self._segments.spell(name)
+        text = _VITAMIN_ABBREVIATED.sub("vitamin ", self._segments.spell(name))
         if self._vitamin and VITAMIN_LETTER.fullmatch(text):
             return f"{self._vitamin} {text}"
         if text[0].isdigit() and (completed := self._complete_number(text, name)):
@@ -150,6 +166,8 @@ class _ListReader:
     def _note_vitamin(self, name: Name) -> None:
         if self._tokens.words[name[0]].startswith("vitamin"):
             self._vitamin = self._tokens.quote(name[0], name[0] + 1).rstrip("sS")
+        elif self._tokens.words[name[0]] == "vit":
+            self._vitamin = "vitamin"
 
     def _shared_head(self, previous: Name, piece: Name) -> str:
         """The "huile de" that "huile de colza et de tournesol" leaves out the second time."""

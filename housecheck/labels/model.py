@@ -24,6 +24,8 @@ class Entry:
     """Listed as possibly present, like a cosmetic's "+/-" colours."""
     link: str = ""
     """What the label prints between the entry before and this one: ",", "and"."""
+    adrift: bool = False
+    """Stands among pack text, before the list's heading or after its end."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,9 @@ class Passages:
         self._cues = {cue.start: cue for cue in sheet.cues}
         self._in_cue = {index for cue in sheet.cues for index in range(cue.start, cue.end)}
         self._ingredient_words = sheet.marks["food"] | sheet.marks["substance"]
-        self.parts = [Part.LIST] * len(sheet.tokens.words)
+        words = sheet.tokens.words
+        self._first_separator = next((i for i, word in enumerate(words) if word in ",;:("), 0)
+        self.parts = [Part.LIST] * len(words)
         self.found: list[Passage] = []
         self.claimed = {index for claim in claims for index in range(*claim)}
         self.unfinished = False
@@ -103,9 +105,12 @@ class Passages:
         )
         if cue.end in marks["first"] or inci_follows:  # "Ingredients Aqua", with the colon lost
             return True
-        return (
-            after in (":", "/", LINE) or cue.start == 0 or (before == "." and not self._is_padding(cue.end))
-        )
+        if after in (":", "/", LINE) or cue.start == 0:
+            return True
+        # With no comma before it, only the product's name can have come first.
+        titled = cue.start < self._first_separator and cue.start - 1 not in self._sheet.allergenic
+        opens = before == "." or (titled and cue.term.detail == "main")
+        return opens and after not in SEPARATORS and not self._is_padding(cue.end)
 
     def _is_padding(self, index: int) -> bool:
         return index >= len(self.parts) or index in self._in_cue or index in self._sheet.filler
@@ -205,7 +210,8 @@ class Passages:
         start = self._opening(cue, sentence=cue.term.detail == "sentence")
         _, end = tokens.segment(cue.start, cue.end, _LOOK_BACK)
         if cue.term.detail == "purpose":  # it sits inside the list, where a comma after it may be lost
-            end = next((i for i in range(cue.end, end) if not self._is_padding(i)), end)
+            aims = self._sheet.marks["aim"]
+            end = next((i for i in range(cue.end, end) if not (i in aims or self._is_padding(i))), end)
         if cue.term.role == "title":
             if tokens.at(end) != ":":
                 return

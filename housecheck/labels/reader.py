@@ -7,6 +7,7 @@ from housecheck.errors import InputError
 from housecheck.labels.claims import find_claims
 from housecheck.labels.doubts import find_doubts
 from housecheck.labels.entries import read_entries
+from housecheck.labels.extent import find_adrift
 from housecheck.labels.mentions import Mentions, strongest
 from housecheck.labels.model import Finding, Label, Level, Stretch, Suspect
 from housecheck.labels.passages import Part, Passages
@@ -25,7 +26,7 @@ def read_label(text: str) -> Label:
     sheet = mark_up(text)
     claims = find_claims(sheet)
     passages = Passages(sheet, claims)
-    entries = read_entries(sheet, passages.parts)
+    entries = read_entries(sheet, passages.parts, find_adrift(sheet, passages))
     mentions = Mentions(sheet, claims, passages)
     suspects, misread = _read_slips(sheet, passages)
     found = tuple(dict.fromkeys([*mentions.found, *misread]))

@@ -9,7 +9,7 @@ VITAMIN_LETTER = re.compile(r"[a-ekh] ?\d{0,2}|pp", re.IGNORECASE)
 ADDITIVE_NUMBER = re.compile(r"[1-9]\d\d|1[0-5]\d\d")
 
 _CODES = ("e", "ins")
-_WRAP = re.compile(r"(?<=[^\W\d]{2}) ?- (?!(?:and|und|et|e|y|oder|or)\b)(?=[^\W\d]{2})", re.IGNORECASE)
+_WRAP = re.compile(r"(?<=[^\W\d]{2}) ?- (?!(?:and?|und|et|e|y|oder|or)\b)(?=[^\W\d]{2})", re.IGNORECASE)
 _FEW = 6
 
 Name = list[int]
@@ -24,8 +24,14 @@ class Segments:
         self._filler = sheet.filler
         self._cosmetic = "inci" in sheet.languages
         self._joints = (marks["and"] | marks["with"] | marks["from"] | marks["as"]) - marks["whole"]
+        self._notable = self._filler | marks["class"] | marks["section"] | marks["of"]
+        self._endings = marks["single"] | marks["last"]
 
-    def split(self, segment: Name, *, at_dashes: bool, before_colon: bool) -> list[Name]:
+    def is_plain(self, segment: Name) -> bool:
+        """Whether it is one name with nothing to trim, as most are."""
+        return self._notable.isdisjoint(segment) and self._endings.isdisjoint(segment[:-1])
+
+    def split(self, segment: Name, *, at_dashes: bool, heads_list: bool) -> list[Name]:
         """The segment without its quantities, cut wherever another name begins."""
         kept = self._without_quantities(segment)
         pieces: list[Name] = [kept[:1]]
@@ -34,7 +40,7 @@ class Segments:
             if index in self._joints and self._separates(piece, kept[position : position + _FEW]):
                 pieces.append([] if index in self._marks["and"] else [index])
             elif piece and (
-                self._begins_name(index, at_dashes=at_dashes, before_colon=before_colon)
+                self._begins_name(index, at_dashes=at_dashes, heads_list=heads_list)
                 or (self._may_end(piece) and self._lost_comma(kept[position : position + _FEW]))
             ):
                 pieces.append([index])
@@ -76,7 +82,7 @@ class Segments:
     def _stands_alone(self, name: Name) -> bool:
         return self.names_something([index for index in name if index not in self._marks["adjective"]])
 
-    def _begins_name(self, index: int, *, at_dashes: bool, before_colon: bool) -> bool:
+    def _begins_name(self, index: int, *, at_dashes: bool, heads_list: bool) -> bool:
         """Where a slash, a dash, an E number or a class opens the next name."""
         word, classes = self._words[index], self._marks["class"]
         if word == "/":
@@ -85,9 +91,9 @@ class Segments:
             return index - 1 in self._filler and self._words[index - 1] not in ("/", "(")
         if word == "e" and self._is_code(index):
             return self._is_code(index - 2) or self._is_code(index - 3)
-        if self._is_code(index - 2) and ADDITIVE_NUMBER.fullmatch(word):  # "E422 420"
-            return True
-        if before_colon and index in classes and index - 1 not in classes:
+        if ADDITIVE_NUMBER.fullmatch(word) and ADDITIVE_NUMBER.fullmatch(self._words[index - 1]):  # "422 420"
+            return self._is_code(index - 2) or self._tokens.gap(index) == " "
+        if heads_list and index in classes and index - 1 not in classes:
             return True
         return at_dashes and self._tokens.gap(index) == " - " and index not in self._marks["whole"]
 
@@ -97,7 +103,7 @@ class Segments:
     def _lost_comma(self, rest: Name) -> bool:
         """Whether `rest`, which follows a word that usually ends a name, begins another one."""
         first, marks = rest[0], self._marks
-        if "-" in self._tokens.gap(first) or not marks["polymer"].isdisjoint(rest):
+        if self._tokens.gap(first).strip() in ("-", "\\") or not marks["polymer"].isdisjoint(rest):
             return False
         if first in marks["single"]:
             return True
@@ -131,6 +137,9 @@ class Segments:
         word = self._words[index]
         return (
             index in self._marks["tail"]
+            or (
+                index + 1 in self._joints and self._marks["lead"].issuperset((index, index + 1))
+            )  # "treated with"
             or (index in self._marks["and"] and word not in ("e", "o"))
             or word in ("/", "+")
         )

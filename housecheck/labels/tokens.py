@@ -22,8 +22,8 @@ _SIGNS = {
     **dict.fromkeys(("+/-", "±"), "±"),
 }
 _TOKEN = re.compile(
-    r"[Nn],[Nn](?=['-])|[^\W\d_]+"
-    r"|\d{3,}(?=,\d{3})|\d+(?:[.,]\d+|:\d\b(?![.,]\d| ?%))*"  # "91,5" is one number; "471,472" two
+    r"[Nn],[Nn](?=['-])|(?<=, )\d, \d(?=-[^\W\d])|[^\W\d_]+"
+    r"|\d{3,}(?=,(?!000)\d{3})|\d+(?:[.,]\d+|:\d\b(?![.,]\d| ?%))*"  # "91,5" is one number; "471,472" two
     r"|\+ ?/ ?-|\n|(?<=\s)[-–—](?=\s)"
     r"|[,•·●▪■◦∙|、،;:.%/&+!?。(\[{)\]}*†‡°^±]"
 )
@@ -31,6 +31,7 @@ _MARKUP = re.compile(r"</?(?:b|i|u|p|em|strong|span)\b[^<>]{0,80}>|[®™©¹²�
 _BREAK = re.compile(r"\r\n?|<br ?/?>|[\u2028\u2029]", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*(?=\w)([^*,;()\n]{1,60})(?<=\w)\*\*")
 _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_SPACES = re.compile(" {2,}")
 _ENTITY = re.compile(r"&#?\w{2,7};")
 _GLUED_CLAIM = re.compile(r"(.{2,})(frei(?:e[mnrs]?)?|free)")
 _ABBREVIATION = re.compile(
@@ -117,7 +118,8 @@ def tokenize(text: str) -> Tokens:
 def _plain(text: str) -> str:
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = _BOLD.sub(r"_\1_", _MARKUP.sub("", _BREAK.sub(LINE, text)))
-    return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    return _SPACES.sub(" ", text)
 
 
 def _abbreviates(words: list[str], stop: int) -> bool:

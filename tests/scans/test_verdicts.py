@@ -28,7 +28,7 @@ def in_profile(result):
         ("milk", "hello, how are you", "cannot_tell"),
         ("milk", "rice, salt, eggs", "nothing_found"),
         ("milk", "coconut milk, cocoa butter", "nothing_found"),
-        ("milk", "rice, sugar,", "nothing_found"),
+        ("milk", "rice, sugar,", "cannot_tell"),
         # One nut, or one cereal
         ("cashew", "cashews, salt", "avoid"),
         ("cashew", "nuts, salt", "avoid"),
