@@ -4,10 +4,11 @@ from functools import lru_cache
 from threading import Lock
 
 from housecheck.knowledge import core
+from housecheck.knowledge.compounds import compose
 from housecheck.knowledge.names import normalise
 from housecheck.knowledge.packs import lookup, store
 from housecheck.knowledge.record import Record, Source
-from housecheck.knowledge.wording import compose, resolve
+from housecheck.knowledge.wording import resolve
 from housecheck.settings import Settings
 
 _LONGEST_NAME = 300
@@ -30,7 +31,7 @@ class Knowledge:
             return None
         with self._lock:
             self._follow_updates()
-            return self._remembered(text)
+            return self._remembered(text.lower())
 
     def sources(self) -> list[Source]:
         with self._lock:

@@ -1,6 +1,5 @@
 """The ingredient tables that ship with Housecheck."""
 
-from collections.abc import Iterator
 from datetime import date
 from functools import cache
 from typing import NamedTuple, cast
@@ -38,9 +37,10 @@ class Row(NamedTuple):
         return (self.name, *items(self.aliases))
 
 
-def ingredient_rows() -> Iterator[Row]:
-    for path in (*sorted(TABLES.glob("food*.csv")), *sorted(TABLES.glob("cosmetics*.csv"))):
-        yield from (Row(**row) for row in rows(path.name))
+@cache
+def ingredient_rows() -> tuple[Row, ...]:
+    paths = (*sorted(TABLES.glob("food*.csv")), *sorted(TABLES.glob("cosmetics*.csv")))
+    return tuple(Row(**row) for path in paths for row in rows(path.name))
 
 
 def allergens_in(english: str, *, dish: bool = False) -> tuple[str, ...]:

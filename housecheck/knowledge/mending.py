@@ -4,14 +4,17 @@ Every repair must leave only exact names. One that guesses at damaged text is na
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from housecheck.knowledge.botanicals import starts_with_a_species
 from housecheck.knowledge.core import DISH
 from housecheck.knowledge.cuts import (
     AND,
     Name,
+    Unread,
+    around_the_unknown,
     is_chemical,
     run_together,
     sharing_a_word,
@@ -19,24 +22,29 @@ from housecheck.knowledge.cuts import (
     with_tail_of,
 )
 from housecheck.knowledge.record import Record
-from housecheck.knowledge.shapes import is_garbled, respellings, strange_words, unglued
+from housecheck.knowledge.scraps import is_garbled, is_pack_text
+from housecheck.knowledge.shapes import respaced, respellings, strange_words
+from housecheck.knowledge.wording import is_kind_of
 from housecheck.labels.model import Entry, Label
 from housecheck.text import shorten
 
 Identify = Callable[[str], Record | None]
 
-_MOST_MENDED = 60
-_LONGEST_MENDED = 300
+_MOST_CHARACTERS_MENDED = 2500
+_LONGEST_PAIR = 120
+_SHORTEST_RUN = 5
 _MOST_STRANGE_WORDS = 2
 _MOST_QUOTED = 5
 _LONGEST_QUOTE = 80
-_STRAY_LINKS = ("", ",", ".", "-", "/", ";")
+_STRAY_LINKS = {**dict.fromkeys(("", ",", ".", "-", "/", ";", ":", "(", ")"), " "), "|": "|"}
+_ADDITIVE = re.compile(r"e ?\d{3}", re.IGNORECASE)
+_BARE_ADDITIVE = re.compile(r"\d{3,4}(?<!96)[a-h]?")  # "(296)" may be "(2%)"
 _STRAYS = re.compile(r"^(?:\d{1,2}|[a-z]) | (?:\d{1,2}(?:96)?|[a-z])$", re.IGNORECASE)
 _AND = re.compile(rf"[-, ]*(?:{AND})", re.IGNORECASE)
 
 
 class _Repair(NamedTuple):
-    names: list[Name]
+    names: Sequence[Name | Unread]
     width: int = 1
     """How many of the label's entries they replace."""
     guessed: bool = True
@@ -58,9 +66,17 @@ class _Mender:
         self._allergens = {mention.allergen for mention in label.mentions}
         self._allergens.update(each.allergen for each in label.suspects)
         self._allergens.update(each.allergen for each in label.remarks)
-        unknown = [p for p, entry in enumerate(label.entries) if not records[p] and _is_short(entry)]
-        self._alone = {place: self._repair_alone(place) for place in unknown[:_MOST_MENDED]}
+        self._gives_numbers = any(_ADDITIVE.match(entry.text) for entry in label.entries)
+        self._alone = {place: self._repair_alone(place) for place in self._unknown()}
         self._unmended = {place for place, repair in self._alone.items() if not repair}
+
+    def _unknown(self) -> Iterator[int]:
+        """As many unknown entries as can be looked at quickly, which is more than any real label has."""
+        left = _MOST_CHARACTERS_MENDED
+        for place, entry in enumerate(self._entries):
+            if not self._records[place] and len(entry.text) <= left:
+                left -= len(entry.text)
+                yield place
 
     def mended(self) -> tuple[Label, tuple[Record | None, ...]]:
         entries: list[Entry] = []
@@ -83,15 +99,15 @@ class _Mender:
             else:
                 entries.append(entry)
                 records.append(self._records[place])
-            place += repair.width if repair else 1
-            moved[place - 1] = len(entries) - 1
+            width = repair.width if repair else 1
+            moved.update(dict.fromkeys(range(place, place + width), len(entries) - 1))
+            place += width
         doubts = (
             *_doubt("The text seems damaged, so check it against the pack. Read", guesses),
             *_doubt("Could not be read:", scraps),
         )
-        return replace(self._label, entries=tuple(entries), doubts=self._label.doubts + doubts), tuple(
-            records
-        )
+        label = replace(self._label, entries=tuple(entries), doubts=self._label.doubts + doubts)
+        return label, tuple(records)
 
     def _describe(self, place: int, repair: _Repair) -> str:
         printed = ", ".join(entry.text for entry in self._entries[place : place + repair.width])
@@ -99,7 +115,15 @@ class _Mender:
         return f"{_quoted(printed)} as {_quoted(', '.join(name.text for name in read))}"
 
     def _is_scrap(self, place: int) -> bool:
-        return place in self._alone and place not in self._parents and is_garbled(self._entries[place].text)
+        entry = self._entries[place]
+        if place not in self._alone or place in self._parents:
+            return False
+        return is_garbled(entry.text) or (entry.adrift and is_pack_text(entry.text) and self._is_alone(place))
+
+    def _is_alone(self, place: int) -> bool:
+        """A known name beside it shows a list, even where it has no heading."""
+        beside = (each for each in (place - 1, place + 1) if 0 <= each < len(self._entries))
+        return not any(self._entries[each].adrift and self._records[each] for each in beside)
 
     def _exact(self, text: str) -> Name | None:
         record = self._identify(text)
@@ -108,7 +132,9 @@ class _Mender:
     def _respelled(self, text: str) -> Name | None:
         """The name that the text prints like, if there is only one."""
         found = {name.record.name: name for name in map(self._exact, respellings(text)) if name}
-        return found.popitem()[1] if len(found) == 1 else None
+        # Almost any two foods make a dish, so one is no rival to a listed name.
+        names = [name for name in found.values() if name.record.purpose != DISH] or list(found.values())
+        return names[0] if len(names) == 1 else None
 
     def _by_shape(self, text: str) -> Name | None:
         name = self._exact(text) or self._respelled(text)
@@ -118,30 +144,49 @@ class _Mender:
         text = self._entries[place].text
         if names := sharing_a_word(text, self._exact) or self._completed(place):
             return _Repair(names, guessed=False)
-        names = self._guess(text)
-        return _Repair(names) if names else None
+        if numbered := self._numbered(place):
+            return numbered
+        pieces = self._guess(text) or self._partly_read(text)
+        return _Repair(pieces) if pieces else None
+
+    def _numbered(self, place: int) -> _Repair | None:
+        """An additive's bare number: in brackets after its name, or on a label that gives others so."""
+        entry = self._entries[place]
+        name = self._exact(f"E{entry.text}") if _BARE_ADDITIVE.fullmatch(entry.text) else None
+        if not name:
+            return None
+        parent = None if entry.parent is None else self._records[entry.parent]
+        if parent and (is_kind_of(parent, name.record) or parent.purpose == name.record.purpose):
+            return _Repair([name], guessed=False)
+        return _Repair([name]) if self._gives_numbers else None
 
     def _guess(self, text: str, *, cutting: bool = True) -> list[Name]:
-        text = unglued(text)
-        strange = strange_words(text)
-        whole = self._by_shape(text) if strange <= _MOST_STRANGE_WORDS else None
-        whole = whole or self._without_strays(text)
-        names = [whole] if whole else []
-        if cutting and not (whole or strange):  # the search is costly, and in vain where a word is misspelt
-            names = run_together(text, self._by_shape)
-        # An allergen that the reader did not so much as suspect is a wrong guess: "soie" is no sole.
-        return names if all(self._allergens.issuperset(name.record.allergens) for name in names) else []
+        spaced = respaced(text)
+        whole = self._whole(text) or (self._whole(spaced) if spaced != text else None)
+        names = [whole] if whole else run_together(spaced, self._by_shape) if cutting else []
+        if len(names) > 1 and text.isalpha() and not all(is_chemical(name.record) for name in names):
+            return []  # two foods in one word make a third: "Weinhefe", "butterfish"
+        return names if self._are_plausible(names) else []
+
+    def _whole(self, text: str) -> Name | None:
+        name = self._by_shape(text) if strange_words(text) <= _MOST_STRANGE_WORDS else None
+        return name or self._without_strays(text)
+
+    def _partly_read(self, text: str) -> list[Name | Unread]:
+        pieces = around_the_unknown(text, self._by_shape) if len(text.split()) >= _SHORTEST_RUN else []
+        return pieces if self._are_plausible(pieces) else []
+
+    def _are_plausible(self, names: Sequence[Name | Unread]) -> bool:
+        """An allergen that the reader did not so much as suspect is a wrong guess: "soie" is no sole."""
+        return all(self._allergens.issuperset(name.record.allergens) for name in names if name.record)
 
     def _without_strays(self, text: str) -> Name | None:
         """A name beside a lone letter, a footnote's number, or a percentage whose sign was read as "96"."""
         bare = _STRAYS.sub("", text)
         name = self._by_shape(bare) if bare != text else None
         # There a letter or a number makes another substance: vitamin K2, Yellow 5.
-        return (
-            name
-            if name and name.record.origin in ("plant", "animal") and not is_chemical(name.record)
-            else None
-        )
+        plain = name and name.record.origin in ("plant", "animal", "mixed") and not is_chemical(name.record)
+        return name if plain else None
 
     def _completed(self, place: int) -> list[Name]:
         """The entry with a word that it shares with its neighbour across an "and"."""
@@ -159,24 +204,32 @@ class _Mender:
         if first < 0 or second == len(self._entries):
             return False
         one, other = self._entries[first], self._entries[second]
-        return (one.parent, one.precaution) == (other.parent, other.precaution) and _is_short(one, other)
+        return (one.parent, one.precaution) == (other.parent, other.precaution) and len(
+            one.text + other.text
+        ) <= _LONGEST_PAIR
+
+    def _lost_a_bracket(self, place: int) -> bool:
+        """ "Citrus Aurantium Dulcis (Orange Flower Extract" reads as one name within another."""
+        pair = self._entries[place : place + 2]
+        if len(pair) < 2 or pair[1].parent != place or place not in self._unmended:
+            return False
+        return starts_with_a_species(pair[0].text) and len(pair[0].text + pair[1].text) <= _LONGEST_PAIR
 
     def _repair_pair(self, place: int) -> _Repair | None:
         """This entry and the next, where a stray comma or line break stands inside a name."""
-        if self._unmended.isdisjoint((place, place + 1)) or not self._are_siblings(place, place + 1):
+        if self._unmended.isdisjoint((place, place + 1)):
+            return None
+        if not (self._are_siblings(place, place + 1) or self._lost_a_bracket(place)):
             return None
         first, second = self._entries[place : place + 2]
         if second.link not in _STRAY_LINKS:
             return None
-        names = self._guess(f"{first.text} {second.text}", cutting=not any(self._records[place : place + 2]))
+        text = first.text + _STRAY_LINKS[second.link] + second.text
+        names = self._guess(text, cutting=not any(self._records[place : place + 2]))
         # Where the unknown half was merely set aside, as "small white" is beside "bean", nothing was joined.
         known = {record.name for record in self._records[place : place + 2] if record}
         joined = names and not any(name.record.name in known or name.record.purpose == DISH for name in names)
         return _Repair(names, width=2) if joined else None
-
-
-def _is_short(*entries: Entry) -> bool:
-    return all(len(entry.text) <= _LONGEST_MENDED for entry in entries)
 
 
 def _quoted(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from housecheck.knowledge import core
@@ -15,68 +15,115 @@ _WORD = re.compile(r"([^\W_]+)")
 _GLUED = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 # No two digits share a shape, and nothing here turns -ite into -ate or methyl into ethyl.
 _SHAPES = str.maketrans("01l", "oii")
-_LOOSER_SHAPES = str.maketrans("jqcv", "igey")
-_SHORTEST_LOOSE = 5
-# Three letters can be a name (yam, TVP), and so can a short number (K2) or a misread E or CI number.
-_SCRAPS = re.compile(
-    r"[a-z]{1,2}|(?:[a-z]{1,2}[ /']+){2,}[a-z]{1,3}|(?![cefgiq])[a-z]{1,3}[ .-]?\d{4,}[a-z]?"
+_LOOSER_SHAPES = str.maketrans("jtfqcvd", "iiigeyo")
+# Strokes that merge or part, and rounds that close or open.
+_CONFUSIONS = (
+    *(("u", strokes) for strokes in ("li", "il", "ii", "ll")),
+    *(("m", strokes) for strokes in ("ni", "in", "nn")),
+    *(("n", "ri"), ("d", "cl"), ("h", "li"), ("h", "b"), ("o", "c")),
 )
-_FEWEST_IN_A_JUMBLE = 5
+_DIGITS = str.maketrans("oli", "011")
+_MISREAD_NUMBER = re.compile(r"(?=.*\d)[1-9li][\doli]{1,4}")
+_BROKEN_L = re.compile(r"(?<=[a-z])[/\\|](?=[a-z])")
+_MISREAD_COMMA = re.compile(r"(.{4,}?)(?:[ij]|(?<![aoy])l|(?<!e)[rt])")
+_SHORTEST_LOOSE = 5
+_MOST_MISREAD_LETTERS = 2
 _SHORTEST = 3
+_SHORTEST_GLUED = 4
+_CONFUSED_LENGTHS = range(7, 46)
+_GLUED_LENGTHS = range(13, 46)
+_INCI_STAPLE = re.compile(r"^.{0,30}(?:aqua|parfum).{0,30}$", re.IGNORECASE)
 _MOST_READINGS = 8
 _CODES = ("ci", "hcl")
+_MISREAD_CODES = {"c1"}
 
 
-def unglued(text: str) -> str:
-    """With a space where a capital shows that one was lost: "GlucoseFructose"."""
-    return _GLUED.sub(" ", text)
+def respaced(text: str) -> str:
+    """With the spaces that were lost ("GlucoseFructose", "DENATAQUA"), and without those that strayed."""
+    parts = _WORD.split(_GLUED.sub(" ", text))
+    for place in range(1, len(parts), 2):
+        word = parts[place]
+        after = parts[place + 2] if parts[place + 1] == " " and place + 2 < len(parts) else ""
+        if after.isalpha() and (is_strange(word) or is_strange(after)) and not is_strange(word + after):
+            parts[place : place + 3] = "", "", word + after
+        elif is_strange(word):
+            parts[place] = _unglued(word) or word
+    return "".join(parts)
+
+
+def _unglued(word: str) -> str | None:
+    """Two short words in one are as likely a name of their own: "sweetbread", "whitecurrant"."""
+    if word.isalpha() and (len(word) in _GLUED_LENGTHS or _INCI_STAPLE.search(word)):
+        for cut in range(len(word) - _SHORTEST_GLUED, _SHORTEST_GLUED - 1, -1):
+            if not is_strange(word[:cut]) and not is_strange(word[cut:]):
+                return f"{word[:cut]} {word[cut:]}"
+    return None
 
 
 def strange_words(text: str) -> int:
     """How many of its words occur in no name of the core, in this or a like shape."""
     return sum(
-        word.isalpha() and _is_strange(word) and not _alike(word) for word in _WORD.findall(fold(text))
+        word.isalpha() and is_strange(word) and not (_alike(word) or _before_a_misread_comma(word))
+        for word in _WORD.findall(fold(text))
     )
-
-
-def is_garbled(text: str) -> bool:
-    """Whether it can be nobody's name: stray letters, a code, or a long run of words from no name."""
-    if not text.isascii():  # it may be sound text in another language
-        return False
-    text = text.lower()
-    if _SCRAPS.fullmatch(text):
-        return True
-    long = [word for word in _WORD.findall(text) if word.isalpha() and len(word) >= _SHORTEST]
-    strange = strange_words(" ".join(long))
-    # The last word is where a name shows its kind: "extract", "copolymer".
-    return strange >= max(_FEWEST_IN_A_JUMBLE, len(long) * 2 / 3) and _is_strange(long[-1])
 
 
 def respellings(text: str) -> Iterator[str]:
     """The text with its strange words replaced by known ones of the same shape, or joined to a neighbour."""
-    parts = _WORD.split(fold(text))
-    places = [place for place in range(1, len(parts), 2) if _is_strange(parts[place])]
+    text = fold(text)
+    parts = _WORD.split(text)
+    places = [place for place in range(1, len(parts), 2) if is_strange(parts[place])]
     choices = {place: alike for place in places if (alike := _alike(parts[place]))}
     for chosen in islice(product(*choices.values()), _MOST_READINGS if choices else 0):
         replaced = dict(zip(choices, chosen, strict=True))
         yield "".join(replaced.get(place, part) for place, part in enumerate(parts))
     for gap in sorted({gap for place in places for gap in (place - 1, place + 1)})[:_MOST_READINGS]:
-        if parts[gap] == " " and not _is_strange("".join(parts[gap - 1 : gap + 2 : 2])):
+        if parts[gap] == " " and not is_strange("".join(parts[gap - 1 : gap + 2 : 2])):
             yield "".join((*parts[:gap], *parts[gap + 1 :]))
+    if places and places[-1] == len(parts) - 2 and (last := _before_a_misread_comma(parts[-2])):
+        yield "".join((*parts[:-2], last))
+    if places and _BROKEN_L.search(text):
+        yield from (_BROKEN_L.sub(letter, text) for letter in "li")
 
 
-def _is_strange(word: str) -> bool:
-    known = _known_words()
+@lru_cache(maxsize=8192)
+def is_strange(word: str) -> bool:
+    word, known = fold(word), _known_words()
     return not (word in known or word.removesuffix("s") in known or (word.isdigit() and word[0] != "0"))
 
 
+@lru_cache(maxsize=4096)
 def _alike(word: str) -> list[str]:
+    if _MISREAD_NUMBER.fullmatch(word):
+        return [word.translate(_DIGITS)]
     shape, by_shape = _shape(word), _words_by_shape()
-    return by_shape.get(shape) or [f"{each}s" for each in by_shape.get(shape.removesuffix("s"), ())]
+    alike = by_shape.get(shape) or [f"{each}s" for each in by_shape.get(shape.removesuffix("s"), ())]
+    near = [each for each in alike if _misread_letters(word, each) <= _MOST_MISREAD_LETTERS]
+    return near or [each for each in dict.fromkeys(_confused(word)) if not is_strange(each)]
+
+
+def _confused(word: str) -> Iterator[str]:
+    for pair in _CONFUSIONS if len(word) in _CONFUSED_LENGTHS else ():
+        for seen, printed in (pair, pair[::-1]):
+            for match in re.finditer(seen, word) if seen in word else ():
+                yield word[: match.start()] + printed + word[match.end() :]
+
+
+def _before_a_misread_comma(word: str) -> str | None:
+    ended = _MISREAD_COMMA.fullmatch(word)
+    return ended[1] if ended and not is_strange(ended[1]) else None
+
+
+def _misread_letters(word: str, other: str) -> int:
+    return sum(map(str.__ne__, _close_shape(word), _close_shape(other)))
+
+
+def _close_shape(word: str) -> str:
+    return word.replace("rn", "m").replace("vv", "w").translate(_SHAPES)
 
 
 def _shape(word: str) -> str:
-    shape = word.replace("rn", "m").replace("vv", "w").translate(_SHAPES)
+    shape = _close_shape(word)
     # Short words are too easily like one another: "emit" is no CMIT.
     return shape.translate(_LOOSER_SHAPES) if len(shape) >= _SHORTEST_LOOSE else shape
 
@@ -90,7 +137,7 @@ def _known_words() -> frozenset[str]:
     american = text.replace("ine ", "in ")
     for british, usual in SPELLINGS:
         american = american.replace(british, usual)
-    return frozenset((*_CODES, *_WORD.findall(text), *_WORD.findall(american)))
+    return frozenset((*_CODES, *_WORD.findall(text), *_WORD.findall(american))) - _MISREAD_CODES
 
 
 @cache

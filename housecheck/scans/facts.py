@@ -22,6 +22,16 @@ _SPELLINGS = {
         re.IGNORECASE,
     ),
 }
+_EATEN = re.compile(
+    r"(?<!not )(?<!non[ -])\b(?:edible|comm?estib\w+|essbar\w*|alimenta(?:ire|re|rio)s?|lebensmittel\w*"
+    r"|food[ -]colou?r\w*|(?:cup)?cakes|cake decorat\w+|icing|frosting|fondant|confectionery|drinks"
+    r"|nutrition\w*|servings?)\b",
+    re.IGNORECASE,
+)
+_PERHAPS_EATEN = re.compile(
+    r"colou?r(?:s|ings?)? ?[:(]|vegetarian|best before|kosher|halal|gluten|allerg(?:en|y)\b|lustre|luster",
+    re.IGNORECASE,
+)
 _MAKE_UP_MINERALS = ("Mica", "Zinc Oxide")
 _CLEAR_MAJORITY = 2
 
@@ -79,16 +89,20 @@ class Facts:
 
 def gather(text: str, knowledge: Knowledge, kind: Kind | None = None) -> Facts:
     label, records = mend(read_label(text), knowledge.identify)
-    return Facts(text, label, records, kind or _kind_of(label.entries, records))
+    return Facts(text, label, records, kind or _kind_of(text, label.entries, records))
 
 
-def _kind_of(entries: Sequence[Entry], records: Sequence[Record | None]) -> Kind:
+def _kind_of(text: str, entries: Sequence[Entry], records: Sequence[Record | None]) -> Kind:
     """Food or cosmetic on a clear majority. Otherwise both, so that neither's rules are passed over."""
     votes = Counter(map(_vote, entries, records))
     for kind, other in ((Kind.FOOD, Kind.COSMETIC), (Kind.COSMETIC, Kind.FOOD)):
         if votes[kind] and votes[kind] >= _CLEAR_MAJORITY * votes[other]:
             return kind
-    return Kind.COSMETIC if not votes[Kind.FOOD] and _is_mineral_make_up(records) else Kind.BOTH
+    if votes[Kind.FOOD]:
+        return Kind.BOTH
+    if _EATEN.search(text):
+        return Kind.FOOD
+    return Kind.COSMETIC if _is_mineral_make_up(records) and not _PERHAPS_EATEN.search(text) else Kind.BOTH
 
 
 def _is_mineral_make_up(records: Sequence[Record | None]) -> bool:

@@ -39,7 +39,7 @@ def test_nothing_from_an_animal_is_vegan():
 
 
 def test_processing_words_lead_to_records():
-    table = list(rows("processing_words.csv"))
+    table = [*rows("processing_words.csv"), *rows("named_after.csv")]
     scopes = {*SCOPES, *(row.purpose for row in ROWS), *(row.name for row in ROWS)}
     assert {scope for row in table for scope in items(row["applies_to"])} <= scopes
     for name in filter(None, (row["becomes"] for row in table)):

@@ -30,6 +30,7 @@ def names(facts):
         ("food acid (citric), colour 160b", "Citric acid|Annatto"),
         ("Aqua, 20240117 Glycerin. F.I.L. B123456/1", "Water|Glycerin"),
         ("Salt. Distributed by Acme Foods, Springfield, IL 62701. www.acme.com", "Salt"),
+        ("soy lecithin (322)", "Soy lecithin|Lecithin"),
         ("Aqua, Parfum Keep out of reach of children", "Water|Parfum"),
     ],
 )
@@ -51,6 +52,17 @@ def test_sound_text_is_read_without_a_doubt(text, expected):
         ("caramelized sugar guar gum", "Caramelised sugar|Guar gum", "“caramelized sugar, guar gum”"),
         ("water salt", "Water|Salt", "as “water, salt”"),
         ("guar gum organic cane sugar", "Guar gum|Cane sugar", "as “guar gum, organic cane sugar”"),
+        ("onion spices", "Onion|Spices", "as “onion, spices”"),
+        ("buckwheat sorghum", "Buckwheat|Sorghum", "as “buckwheat, sorghum”"),
+        ("monosodium glutamale", "Monosodium glutamate", "as “monosodium glutamate”"),
+        ("amnionium bicarbonate", "Ammonium bicarbonate", "as “ammonium bicarbonate”"),
+        ("potassium sorbatel", "Potassium sorbate", "as “potassium sorbate”"),
+        ("Aqua, Sodium Ch|oride", "Water|Salt", "as “sodium chloride”"),
+        ("Aqua, Polysorbate 2O", "Water|Polysorbate 20", "as “polysorbate 20”"),
+        ("Aqua, LINALOOLLIMONENE", "Water|Linalool|Limonene", "as “LINALOOL, LIMONENE”"),
+        ("Aqua, Cocos Nucifera Coconut) Oil", "Water|Coconut oil", "as “Cocos Nucifera Coconut Oil”"),
+        ("colour (E160b), rice, 202", "Annatto|Rice|Potassium sorbate", "“202” as “E202”"),
+        ("salt. Made by Acme Inc. Zapopan", "Salt", "Could not be read: “Zapopan”"),
         ("salt, q x zt", "Salt", "Could not be read: “q x zt”"),
     ],
 )
@@ -66,13 +78,52 @@ def test_a_guess_at_damaged_text_is_shown_as_a_doubt(text, expected, shown):
         *("sodium nitrute", "sodum benzoate", "E9999", "K9", "ube"),
         *("sugar apple", "water lemon", "salt beef", "PEG-75 Dimethicone", "Sodium Ascorbyl Palmitate"),
         *("zorblax citric acid", "citric acid zorblax", "Zorbia Quuxia Frobnia Wibblia Xyzzia Extract"),
-        *("soie", "emit", "pectin 2", "sugar 330"),
+        *("soie", "emit", "pectin 2", "sugar 330", "202"),
+        *("Citrus Parsley", "Lactobacillus/Lemon Peel Ferment Extract", "ricefennelseeds"),
     ],
 )
 def test_a_name_that_we_do_not_know_stays_whole_and_unknown(name):
     facts = read(f"rice, {name}, onion")
     assert facts.unknown == [name]
     assert not facts.label.findings
+
+
+@pytest.mark.parametrize("name", ["sodum benzoat", "Zorbia Quuxia Extract", "Zorbitol", "Zuckertensid"])
+def test_what_could_be_a_name_stays_unknown_even_after_pack_text(name):
+    assert read(f"rice, salt. Keep refrigerated. {name}").unknown == [name]
+
+
+def test_a_list_without_commas_is_read_around_an_unknown_name():
+    facts = read("Aqua, Mica Talc Dimethiconol Zorbia Quuxia Isododecane Triclosan Lanolin")
+    assert names(facts) == "Water|Mica|Talc|?|Triclosan|Lanolin"
+    assert facts.unknown == ["Dimethiconol Zorbia Quuxia Isododecane"]
+
+
+def test_a_long_damaged_list_is_mended_to_its_end():
+    assert not read(", ".join(["palm 0il"] * 150)).unknown
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Mica, titanium dioxide", "cosmetic"),
+        ("Not edible. Ingredients: mica, titanium dioxide", "cosmetic"),
+        ("Edible shimmer. Ingredients: mica, titanium dioxide", "food"),
+        ("Colours: mica, titanium dioxide", "both"),
+        ("Mica, titanium dioxide. Suitable for vegetarians", "both"),
+    ],
+)
+def test_minerals_are_make_up_unless_the_pack_speaks_of_food(text, kind):
+    assert read(text).kind == kind
+
+
+@given(
+    st.lists(st.sampled_from([*"(),.|/ -1", "0il", "Cocos Nucifera", "salt", "vit", "zor", "Talc", "www"]))
+)
+def test_any_damage_leaves_each_part_after_its_parent(parts):
+    facts = read(" ".join(["rice", *parts[:25]]))
+    assert len(facts.records) == len(facts.label.entries)
+    assert all(entry.parent is None or entry.parent < at for at, entry in enumerate(facts.label.entries))
 
 
 def test_parts_keep_their_parent_when_entries_are_split_joined_or_dropped():
