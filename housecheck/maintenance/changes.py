@@ -8,9 +8,10 @@ from sqlalchemy import bindparam, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
+from housecheck.maintenance.bulk import insert_rows
 from housecheck.maintenance.drafting import draft
 from housecheck.maintenance.items import NOTE_LIMIT, Details, Event, Item, Status, StoredItem, standing
-from housecheck.maintenance.rows import NOT_DONE, find_item, insert_rows, latest, load_items, to_row
+from housecheck.maintenance.rows import NOT_DONE, find_item, latest, load_items, to_row
 from housecheck.maintenance.runs.lines import MOST_NAMED_IDS, follow_items
 from housecheck.notices import Notice, owe
 from housecheck.people.actor import Actor

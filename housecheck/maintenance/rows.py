@@ -1,10 +1,10 @@
 """Reading items from the database."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Result, Table, func, insert, select
+from sqlalchemy import ColumnElement, Result, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
@@ -19,7 +19,6 @@ from housecheck.turns import map_in_turns
 NOT_DONE = items.c.status != Status.DONE
 _TYPED_ID = re.compile(r"#?([A-Z]{2})?[- ]?0*([0-9]{1,9})")
 _ID_PART = re.compile(r"[^\W\d_]+|[1-9][0-9]*|0(?![0-9])")
-_BATCH = 2_000
 _FIELDS = tuple(StoredItem.model_fields)
 
 
@@ -71,14 +70,6 @@ async def latest(connection: AsyncConnection, counter: Literal["number", "revisi
     """Removed items count too, so that neither a number nor a revision is ever used twice."""
     highest = (select(func.max(table.c[counter])).scalar_subquery() for table in (items, removed_items))
     return max(value or 0 for value in (await connection.execute(select(*highest))).one())
-
-
-async def insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
-    """In batches, to give the event loop turns, and without empty columns, since every cell costs time."""
-    for start in range(0, len(rows), _BATCH):
-        batch = rows[start : start + _BATCH]
-        filled = [name for name in batch[0] if any(row[name] is not None for row in batch)]
-        await connection.execute(insert(table), [{name: row[name] for name in filled} for row in batch])
 
 
 def by_priority(found: Iterable[Item]) -> list[Item]:

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
 from housecheck.errors import NotFoundError
+from housecheck.maintenance.bulk import insert_rows
 from housecheck.maintenance.items import Item, Status
 from housecheck.maintenance.rows import load_items
 from housecheck.maintenance.runs.history import find_run
@@ -93,7 +94,7 @@ class RunRecord:
                 for position, (id_, line) in enumerate(lines.items())
             ]
             if rows:
-                await connection.execute(insert(run_items), rows)
+                await insert_rows(connection, run_items, rows)
                 await self._supersede_older(connection)
 
     async def revise(self, advice: AdviceById, notes: Sequence[str], calls: Sequence[ModelCall]) -> None:

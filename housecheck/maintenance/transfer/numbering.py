@@ -20,7 +20,7 @@ def number(new: Sequence[Entry], taken: Collection[int]) -> list[Entry]:
 
     Returns the entries whose source id could not be kept.
     """
-    readings = [id_reading(entry.source_id) for entry in new]
+    readings = [entry.source_id and id_reading(entry.source_id) for entry in new]
     claims, used, highest = Counter(readings), set(taken), max(taken, default=0)
     waiting = []
     for entry, reading in zip(new, readings, strict=True):

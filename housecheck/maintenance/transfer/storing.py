@@ -7,9 +7,10 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
+from housecheck.maintenance.bulk import insert_rows
 from housecheck.maintenance.changes import Changes
 from housecheck.maintenance.items import Status, StoredItem
-from housecheck.maintenance.rows import NOT_DONE, id_reading, insert_rows, load_items
+from housecheck.maintenance.rows import NOT_DONE, id_reading, load_items
 from housecheck.maintenance.transfer.entry import Emergency, Entry, ImportResult, listed
 from housecheck.maintenance.transfer.identity import Held, sort_out
 from housecheck.maintenance.transfer.numbering import number, renumbering_notes
