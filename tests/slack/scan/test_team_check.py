@@ -52,3 +52,10 @@ async def test_where_members_cannot_be_seen_it_says_what_to_do(slack, team, ask,
     private = slack.channel("closed", [ana, ben], private=True, joined=False)
     assert "/invite @Housecheck" in await ask(ana, f"/scan team {CAKE}", private)
     assert refused(slack) == ["channel_not_found"]
+
+
+async def test_the_asker_is_counted_without_opting_in(bot, team, ask, ana, ben):
+    await ask(ana, "/scan profile I am vegan and allergic to kiwi")
+    assert await bot.services.profiles.get(ana.id) == Profile(allergies=["kiwi"], diet="vegan")
+    assert "Kiwi: this matters to you" in await ask(ana, "/scan team kiwi, sugar")
+    assert "this matters" not in await ask(ben, "/scan team kiwi, sugar")
