@@ -7,8 +7,7 @@ from bots.blocks.forms import field, text_box
 from bots.blocks.kit import Json
 from bots.ids import Form, Step
 from bots.items.blocks import STEP_NAMES
-from housecheck.maintenance.items import NOTE_LIMIT, TITLE_LIMIT, Item
-from housecheck.maintenance.lifecycle import DEFER_DAYS
+from housecheck.maintenance.items import DEFER_DAYS, NOTE_LIMIT, TITLE_LIMIT, Item
 from housecheck.maintenance.vocabulary import Category
 from housecheck.reports import phrases
 

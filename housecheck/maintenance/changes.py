@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
 from housecheck.maintenance.bulk import insert_rows
-from housecheck.maintenance.drafting import draft
+from housecheck.maintenance.drafting import draft, sketch
 from housecheck.maintenance.items import NOTE_LIMIT, Details, Event, Item, Status, StoredItem, standing
 from housecheck.maintenance.rows import NOT_DONE, find_item, latest, load_items, to_row
 from housecheck.maintenance.runs.lines import MOST_NAMED_IDS, follow_items
@@ -47,7 +47,8 @@ class Changes:
 
     def draft(self, details: Details, **stored: Any) -> StoredItem:
         """A new item under the next free number, for `add`."""
-        return draft(details, number=self.last_number + 1, now=self.now, today=self.today, **stored)
+        new = sketch(details, self.today, stored)
+        return draft([new], number=self.last_number + 1, now=self.now, today=self.today)[0]
 
     def add(self, stored: StoredItem, what: str) -> Item:
         item = standing(vars(stored), self._clock, self.today)

@@ -1,7 +1,8 @@
 """From people's words to an item's fields: what they state stands, and the rules fill in the rest."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from housecheck.errors import InputError
@@ -19,7 +20,7 @@ from housecheck.maintenance.rules.hazards import hazard_in
 from housecheck.maintenance.rules.intake import assess
 from housecheck.maintenance.rules.location import locate
 from housecheck.maintenance.rules.playbooks import best_match
-from housecheck.maintenance.rules.reading import read
+from housecheck.maintenance.rules.reading import Reading, read
 from housecheck.maintenance.rules.subject import subjects
 from housecheck.maintenance.vocabulary import Assessment
 from housecheck.text import accept, shorten
@@ -29,23 +30,39 @@ _LATEST_YEAR = 2200
 _ALWAYS_SET = ("title", "category", "urgency", "impact")
 
 
-def draft(details: Details, *, number: int, now: datetime, today: date, **stored: Any) -> StoredItem:
-    """A new item. `stored` gives any further fields, such as the reporter or an imported status."""
-    fields = _stated(details, today)
-    if not fields.get("title"):
+class Sketch(NamedTuple):
+    """A new item that has been checked, and that the rules have yet to read."""
+
+    stated: dict[str, Any]
+    stored: dict[str, Any]
+
+    @property
+    def text(self) -> str:
+        return f"{self.stated['title']}.\n{self.stated.get('description', '')}"
+
+
+def sketch(details: Details, today: date, stored: dict[str, Any]) -> Sketch:
+    """`stored` gives any further fields, such as the reporter or an imported status."""
+    stated = _stated(details, today)
+    if not stated.get("title"):
         raise InputError('Say what needs doing, such as "kitchen tap dripping".')
-    text = f"{fields['title']}.\n{fields.get('description', '')}"
-    cleared = stored.get("false_alarm")
-    if fields.keys() >= {"category", "urgency", "impact"} and not cleared:
-        reading = read(text)
-        span = locate(reading)
-        by_rule = {"hazard": hazard_in(reading, today), "location": reading.quote(*span) if span else None}
-    else:
-        by_rule = vars(judge(text, cleared, today))
-    fields = {"scored_by": BY_RULES, **by_rule, **fields}
-    made = {"id": f"{PREFIXES[fields['category']]}-{number}", "created_at": now}
-    stored["ref"] = stored.get("ref") or uuid4().hex
-    return StoredItem(**{"number": number, "updated_at": now, **made, **fields, **stored})
+    return Sketch(stated, stored)
+
+
+def draft(sketches: Sequence[Sketch], *, number: int, now: datetime, today: date) -> list[StoredItem]:
+    """New items, all under one `number`, which an import settles later.
+
+    Taking them through each step together keeps its tables in the processor's cache.
+    """
+    readings = [read(each.text) if _needs_no_scores(each) else None for each in sketches]
+    hazards = [reading and hazard_in(reading, today) for reading in readings]
+    judged = [
+        {"hazard": hazard, "location": _location(reading)}
+        if reading
+        else vars(judge(each.text, each.stored.get("false_alarm"), today))
+        for each, reading, hazard in zip(sketches, readings, hazards, strict=True)
+    ]
+    return [_item(each, by_rule, number, now) for each, by_rule in zip(sketches, judged, strict=True)]
 
 
 def revision(item: StoredItem, details: Details, today: date) -> dict[str, Any]:
@@ -84,6 +101,22 @@ def check_date(day: date) -> date:
     if day.year > _LATEST_YEAR:
         raise InputError(f"{day} is too far ahead; the limit is the year {_LATEST_YEAR}.")
     return day
+
+
+def _needs_no_scores(new: Sketch) -> bool:
+    return new.stated.keys() >= {"category", "urgency", "impact"} and not new.stored.get("false_alarm")
+
+
+def _location(reading: Reading) -> str | None:
+    span = locate(reading)
+    return reading.quote(*span) if span else None
+
+
+def _item(new: Sketch, by_rule: dict[str, Any], number: int, now: datetime) -> StoredItem:
+    made = {"number": number, "created_at": now, "updated_at": now, "scored_by": BY_RULES}
+    fields = {**made, **by_rule, **new.stated, **new.stored}
+    fields["id"], fields["ref"] = f"{PREFIXES[fields['category']]}-{number}", fields.get("ref") or uuid4().hex
+    return StoredItem.model_validate(fields)
 
 
 def _stated(details: Details, today: date, current: StoredItem | None = None) -> dict[str, Any]:

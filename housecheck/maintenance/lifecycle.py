@@ -8,10 +8,18 @@ from housecheck.errors import ConflictError, InputError
 from housecheck.maintenance.changes import Changes
 from housecheck.maintenance.drafting import check_date, judge, revision
 from housecheck.maintenance.false_alarms import cleared_with
-from housecheck.maintenance.items import ADDED_WORDS, BY_PERSON, TEXT_LIMIT, Details, Item, Resolution, Status
+from housecheck.maintenance.items import (
+    ADDED_WORDS,
+    BY_PERSON,
+    DEFER_DAYS,
+    TEXT_LIMIT,
+    Details,
+    Item,
+    Resolution,
+    Status,
+)
 from housecheck.text import fold
 
-DEFER_DAYS = 14
 EMERGENCY_DEFER_DAYS = 1
 _WORSE = re.compile(r"(?<!\bno )(?<!not )(?<!n't )\b(worse\w*|spreading|bigger|louder|faster|stronger)\b")
 _BOOKKEEPING = {"scored_by", "model_quadrant", "reason", "assignee_slack_id", "hazard", "status"}

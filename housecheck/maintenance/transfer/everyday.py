@@ -1,15 +1,15 @@
 """Rows written by people or by another product."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
-from housecheck.maintenance.drafting import draft
+from housecheck.maintenance.drafting import Sketch, draft, sketch
 from housecheck.maintenance.items import TEXT_LIMIT, Details, Resolution, Status
 from housecheck.maintenance.recurrence import Recurrence, parse_recurrence
 from housecheck.maintenance.transfer import values
@@ -101,7 +101,23 @@ class _Cells:
         return value
 
 
-def everyday_entry(row: Row, sheet: Conventions) -> Entry:
+class Checked(NamedTuple):
+    """A row that has no problem, and that the rules have yet to read."""
+
+    row: int
+    sketch: Sketch
+    source_id: str
+    continues: bool
+
+
+def everyday_entries(rows: Sequence[Checked], sheet: Conventions) -> Iterator[Entry]:
+    items = draft([row.sketch for row in rows], number=0, now=sheet.now, today=sheet.today)
+    for row, item in zip(rows, items, strict=True):
+        set_sleep(item, sheet.today)
+        yield Entry(row.row, item, row.source_id, row.continues)
+
+
+def check_row(row: Row, sheet: Conventions) -> Checked:
     cells, dates, now, today = _Cells(row, sheet), sheet.dates, sheet.now, sheet.today
     source_id = cells.peek("id")
     stated = _filled(_words(cells) | _scores(cells) | {"due": cells.take("due", dates.day)})
@@ -123,9 +139,8 @@ def everyday_entry(row: Row, sheet: Conventions) -> Entry:
     if idle_days is not None:
         stored.setdefault("updated_at", now - timedelta(idle_days))
     stored.setdefault("created_at", min(stored.get("updated_at", now), stored.get("closed_at", now)))
-    item = draft(Details(**stated), number=0, now=now, today=today, extra=cells.remaining, **stored)
-    set_sleep(item, today)
-    return Entry(row.number, item, source_id if is_id(source_id) else "", continues)
+    new = sketch(Details.model_validate(stated), today, stored | {"extra": cells.remaining})
+    return Checked(row.number, new, source_id if is_id(source_id) else "", continues)
 
 
 def _clean(cells: dict[str, str]) -> dict[str, str]:

@@ -1,6 +1,9 @@
 """From a sheet to entries, with every problem found before anything is written."""
 
 from collections.abc import Iterator, Mapping
+from copy import copy
+from functools import partial
+from typing import NamedTuple
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
@@ -8,16 +11,24 @@ from housecheck.maintenance.transfer import archive
 from housecheck.maintenance.transfer.columns import EXTRA, SCORES, Layout, lay_out
 from housecheck.maintenance.transfer.dates import DateOrder, Dates, shown_order
 from housecheck.maintenance.transfer.entry import Entry, ImportResult, Problem, listed
-from housecheck.maintenance.transfer.everyday import Conventions, everyday_entry
+from housecheck.maintenance.transfer.everyday import Conventions, check_row, everyday_entries
 from housecheck.maintenance.transfer.mapping import Chosen, Translations, spelling, split, translations
 from housecheck.maintenance.transfer.scales import UNIT, Scale, bare_number, find_scales, stated_scale
+from housecheck.maintenance.transfer.shares import in_shares
 from housecheck.maintenance.transfer.titles import settle_titles
 from housecheck.sheets.model import Row, Sheet, key
 from housecheck.text import shorten
 
 _DATE_FIELDS = (*archive.DATE_COLUMNS, "repeat_start", "repeat_end", "started_at", "archived")
+_ROWS_AT_ONCE = 200
 _TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum")
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
+
+
+class _Share(NamedTuple):
+    entries: list[Entry]
+    problems: list[Problem]
+    settled: dict[tuple[str, str], None]
 
 
 def read_entries(
@@ -41,6 +52,7 @@ def read_entries(
     scales: Mapping[str, Scale | None] = (
         dict.fromkeys(scored, UNIT) if is_archive else _scales(sheet, scored, chosen, words, result)
     )
+    clock = Clock(clock.zone, partial(copy, clock.now()))  # stopped, so that another process can have it
     conventions = Conventions(
         layout, Dates(date_order, clock), words, scales, clock, clock.now(), clock.today()
     )
@@ -89,22 +101,36 @@ def _entries(
     sheet: Sheet, conventions: Conventions, result: ImportResult, *, is_archive: bool
 ) -> list[Entry]:
     entries: dict[str, Entry] = {}
-    parsers = archive.parsers_for(conventions.dates)
-    for row in sheet.rows:
-        try:
-            if row.problem:
-                raise InputError(row.problem)
-            entry = archive.restored(row, parsers, conventions.clock) if is_archive else None
-            entry = entry or everyday_entry(row, conventions)
+    for share in in_shares(partial(_read, conventions, is_archive), sheet.rows):
+        result.problems += share.problems
+        conventions.settled |= share.settled
+        for entry in share.entries:
             first = entries.setdefault(entry.item.ref, entry)
             if entry.exported and first.item != entry.item:
-                raise InputError(
-                    f"It has the same ref as row {first.row}. Clear the ref to import it as new."
-                )
-            result.already_present += first is not entry
-        except InputError as error:
-            result.problems += [Problem(row=row.number, message=message) for message in error.args]
+                message = f"It has the same ref as row {first.row}. Clear the ref to import it as new."
+                result.problems.append(Problem(row=entry.row, message=message))
+            else:
+                result.already_present += first is not entry
     return list(entries.values())
+
+
+def _read(conventions: Conventions, is_archive: bool, rows: list[Row]) -> _Share:
+    share, parsers = _Share([], [], conventions.settled), archive.parsers_for(conventions.dates)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        checked = []
+        for row in rows[start : start + _ROWS_AT_ONCE]:
+            try:
+                if row.problem:
+                    raise InputError(row.problem)
+                if is_archive and (entry := archive.restored(row, parsers, conventions.clock)):
+                    share.entries.append(entry)
+                else:
+                    checked.append(check_row(row, conventions))
+            except InputError as error:
+                share.problems.extend(Problem(row=row.number, message=message) for message in error.args)
+        share.entries.extend(everyday_entries(checked, conventions))
+    share.entries.sort(key=lambda entry: entry.row)
+    return share
 
 
 def _remarks(entries: list[Entry], conventions: Conventions, repeated: int) -> Iterator[str]:

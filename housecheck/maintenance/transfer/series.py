@@ -5,8 +5,7 @@ from datetime import date, timedelta
 from uuid import uuid4
 
 from housecheck.clock import Clock
-from housecheck.maintenance.items import Details, Status, StoredItem
-from housecheck.maintenance.lifecycle import DEFER_DAYS
+from housecheck.maintenance.items import DEFER_DAYS, Details, Status, StoredItem
 from housecheck.maintenance.transfer.columns import is_known
 from housecheck.maintenance.transfer.dates import looks_like_date
 from housecheck.maintenance.transfer.entry import Entry
