@@ -21,7 +21,7 @@ _LOOSE_WORDS = {
     "wheat": ("gluten", re.compile(r"glut")),
     "peanut": (
         "tree_nut",
-        re.compile(r"(?<!tree )(?<!tree-)\bnuts?\b|\bnue?ssen?\b|frutos secos|frutta secca"),
+        re.compile(r"(?<!tree )(?<!tree-)\bnuts?\b|\bnue?ssen?\b|\bfrui?t\w* sec|oleagin"),
     ),
 }
 

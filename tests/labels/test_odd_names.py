@@ -51,6 +51,7 @@ def test_it_is_found(entry, allergen, level):
         "perché meno dolce",
         "sea spaghetti",
         "rice vermicelli",
+        "Pizzaboden 48%: Maisstärke, Wasser",
         "Lecithin (Sonnenblume)",
     ],
 )

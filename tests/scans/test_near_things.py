@@ -61,8 +61,12 @@ async def test_a_relative_is_a_caution_that_says_why(scan, avoided, entry, why):
     assert why in result.reasons[0].text
 
 
-async def test_unspecified_german_nuts_could_be_peanuts(scan):
-    assert (await scan("Zucker, Kakao. Kann Spuren von Nüssen enthalten.", "peanut")).verdict == "caution"
+@pytest.mark.parametrize(
+    "warning",
+    ["Kann Spuren von Nüssen enthalten.", "Peut contenir des fruits secs.", "Trazas de frutos secos."],
+)
+async def test_unspecified_nuts_could_be_peanuts(scan, warning):
+    assert (await scan(f"Sugar, cocoa. {warning}", "peanut")).verdict == "caution"
 
 
 async def test_a_rule_for_some_products_shows_with_its_condition_among_many_notes(scan):
