@@ -10,13 +10,14 @@ from mcp.server.mcpserver.exceptions import (
     UnexpectedResourceError,
     UnexpectedToolError,
 )
-from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, Tool, ToolAnnotations
 from pydantic import Field
 from pydantic_core import to_json
 
 from housecheck.errors import HousecheckError, NotFoundError
 from housecheck.people.actor import Actor
 from housecheck.text import accept, shorten
+from mcp_server.schemas import simplified
 
 Call = Context[Any, Any]
 Offset = Annotated[int, Field(ge=0, le=10_000_000, description="The `next_offset` of the page before.")]
@@ -26,6 +27,12 @@ _NAME_LIMIT = 60
 
 
 class Server(MCPServer[None]):
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.output_schema = tool.output_schema and simplified(tool.output_schema)
+        return tools
+
     async def call_tool(
         self, name: str, arguments: dict[str, Any], context: Call | None = None
     ) -> CallToolResult | InputRequiredResult:
