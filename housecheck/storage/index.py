@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 LOAD_SECONDS = 4.0
 """Long enough for a cold process to load the model and Qdrant."""
 REST_SECONDS = 60
+NEWEST_NAMES = 2_000
+"""Learned names come without end, so a Qdrant in our own memory holds between this many and twice as many."""
 _DOWNLOAD_REST_SECONDS = 900
 _QUERY_SECONDS = 0.5
 _PAGE = 128
@@ -62,6 +64,7 @@ class Index:
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="index")
         self._vectors: Vectors | None = None
         self._copied: dict[Collection, int] = {}
+        self._names_held = 0
         self._copying: dict[Collection, asyncio.Task[None]] = {}
         self._problem: str | None = None
         self._resting_until = 0.0
@@ -176,13 +179,27 @@ class Index:
             if collection not in copied:
                 await self._run(vectors.store, self._name(collection), {})
             while self._vectors is vectors:
+                bounded = collection is Collection.INGREDIENTS and not self._settings.qdrant_url
+                if bounded and (collection not in copied or self._names_held >= 2 * NEWEST_NAMES):
+                    copied[collection] = await self._drop_old_names(vectors)
                 last, page = await self._page_after(vectors, collection, copied.setdefault(collection, 0))
                 if not page:
                     return
                 await self._run(vectors.store, self._name(collection), page)
                 copied[collection] = last
+                self._names_held += len(page) if bounded else 0
         except HousecheckError as error:
             self._fail(error)
+
+    async def _drop_old_names(self, vectors: Vectors) -> int:
+        """Empties the collection, and gives the number after which to fill it again."""
+        numbers = select(entries.c.number).where(entries.c.collection == Collection.INGREDIENTS)
+        too_old = numbers.order_by(entries.c.number.desc()).offset(NEWEST_NAMES).limit(1)
+        async with self._database.read() as connection:
+            number = await connection.scalar(too_old)
+        await self._run(vectors.clear, self._name(Collection.INGREDIENTS))
+        self._names_held = 0
+        return number or 0
 
     async def _page_after(
         self, vectors: Vectors, collection: Collection, number: int

@@ -51,6 +51,12 @@ class Vectors:
         with self._using(collection):
             self._qdrant.delete(collection, models.PointIdsList(points=[*points]))
 
+    def clear(self, collection: str) -> None:
+        """Only this gives memory back: a discarded point keeps its room."""
+        with _translating_errors():
+            self._qdrant.delete_collection(collection)
+        self._collections.discard(collection)
+
     def nearest(self, collection: str, vectors: Sequence[bytes], limit: int) -> list[dict[int, float]]:
         """For each vector, points and their cosine similarity, best first."""
         requests = [models.QueryRequest(query=_floats(vector), limit=limit) for vector in vectors]

@@ -214,3 +214,18 @@ async def test_a_wrong_server_key_is_named_but_not_logged(server, start, monkeyp
     problem = await (await start()).catch_up()
     assert problem == "Cannot use Qdrant (status 401). Check QDRANT_URL and QDRANT_API_KEY."
     assert "mistaken-key" not in caplog.text
+
+
+async def test_only_the_newest_learned_names_stay_in_memory(semantic, start, monkeypatch):
+    monkeypatch.setattr(index_module, "NEWEST_NAMES", 2)
+    index = await start()
+
+    async def held(index):
+        [found] = await index.search(NAMES, ["name"], limit=20, wait=PATIENTLY)
+        return {match.text for match in found}
+
+    for number in range(9):
+        await index.add(NAMES, [f"name {number}"])
+        assert f"name {number}" in (names := await held(index))
+        assert min(number + 1, 2) <= len(names) <= 4
+    assert await held(await start()) == {"name 7", "name 8"}
