@@ -49,7 +49,7 @@ class Replies:
     async def send(self, message: Message | str, *, replace: bool = False) -> None:
         """A second answer replaces the first. `replace` does that to a private message that was clicked."""
         message = Message.of(message) if isinstance(message, str) else message
-        if not await self._in_modal(forms.modal(self._title, message.blocks)):
+        if not (self._modal and await self._in_modal(forms.modal(self._title, message.blocks))):
             # After a click, Slack replaces the clicked message, and a public one would stay public.
             clicked = self._incoming.body.get("container")
             private = not clicked or clicked.get("is_ephemeral", False)
