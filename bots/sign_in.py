@@ -6,8 +6,10 @@ from contextlib import asynccontextmanager
 from importlib.resources import files
 
 import aiohttp
+from slack_sdk.proxy_env_variable_loader import load_http_proxy_from_env
 
 from bots.blocks.kit import Json
+from bots.plumbing.logs import sdk_logger
 from bots.plumbing.slack import BAD_TOKEN, Slack, SlackError, slack_errors
 from housecheck.errors import SetupError
 from housecheck.settings import Settings
@@ -31,7 +33,10 @@ async def signed_in(settings: Settings) -> AsyncIterator[tuple[Slack, Json]]:
     token = _bot_token(settings)
     # No cap on connections: a call that waits out a rate limit keeps its own, and the queue bounds them.
     async with aiohttp.ClientSession(
-        timeout=_CALL_TIMEOUT, connector=aiohttp.TCPConnector(limit=0)
+        timeout=_CALL_TIMEOUT,
+        connector=aiohttp.TCPConnector(limit=0),
+        # The SDK's calls take it anyway. Uploads and downloads must too.
+        proxy=load_http_proxy_from_env(sdk_logger()),
     ) as session:
         slack = Slack(token, settings.slack_api_url, session)
         yield slack, await _sign_in(slack, "SLACK_BOT_TOKEN", "auth_test")

@@ -118,4 +118,6 @@ def _refilled(element: Json, states: Json) -> Json:
         for key, value in states[element["action_id"]].items()
         if key == "value" or key.startswith("selected_")
     }
-    return {key: value for key, value in element.items() if key not in initial} | present(**initial)
+    # Slack adds the size limit to a file input that it sends back, but does not document taking it.
+    left_out = {*initial, "max_file_size_bytes"}
+    return {key: value for key, value in element.items() if key not in left_out} | present(**initial)

@@ -25,11 +25,12 @@ BAD_TOKEN = frozenset(
     | {"not_allowed_token_type"}
 )
 _RATE_LIMIT_RETRIES = 10
-# A bad token or a missing scope passes too, once someone mends it, and what is owed should then be sent.
+# A bad token, scope or workspace limit passes too, once someone mends it. What is owed is then sent.
 _PASSING = BAD_TOKEN | {
     UNREACHABLE,
     *("ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable"),
-    *("request_timeout", "team_added_to_org", "missing_scope"),
+    *("request_timeout", "team_added_to_org", "org_login_required"),
+    *("missing_scope", "accesslimited", "message_limit_exceeded"),
 }
 _CLOSED_CHANNEL = ("channel_not_found", "not_in_channel", "is_archived", "is_inactive", "restricted_action")
 _NOT_JOINED = (
@@ -115,7 +116,7 @@ class Slack:
 
     async def respond(self, url: str, body: Json) -> None:
         hook = AsyncWebhookClient(
-            url, session=self.session, retry_handlers=self._retries, logger=sdk_logger()
+            url, session=self.session, retry_handlers=self._retries, logger=self.client.logger
         )
         with slack_errors():
             reply = await hook.send_dict(body)

@@ -15,6 +15,7 @@ from tests.support.registry import ADA
 def start_bot(slack, clock, monkeypatch):
     """`async with start_bot() as bot`, for a test that first changes settings, or runs several."""
     slack.scopes.intersection_update(manifest()["oauth_config"]["scopes"]["bot"])
+    slack.responses.replaces_answers = False
     slack.workspace.add_user(ADA.slack_id, ADA.name)
 
     @asynccontextmanager

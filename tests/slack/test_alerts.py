@@ -73,6 +73,14 @@ async def test_a_closed_channel_passes_the_alert_on(slack, bot, ana):
     assert refused(slack) == ["is_archived"]
 
 
+@pytest.mark.parametrize("error", ["org_login_required", "accesslimited", "message_limit_exceeded"])
+async def test_an_alert_outlasts_trouble_with_the_whole_workspace(slack, bot, ana, error):
+    slack.faults.refuse("chat.postMessage", error)
+    await ana.command(f"/triage add {GAS}")
+    await settled(slack, bot)
+    assert GAS in slack.general.messages
+
+
 @pytest.mark.parametrize("direct", [True, False])
 async def test_with_nowhere_to_post_the_reporter_is_told(slack, bot, ana, direct):
     where = slack.workspace.direct_channel(ana.id) if direct else slack.channel("attic", [ana], joined=False)

@@ -28,7 +28,7 @@ async def test_a_report_is_shown_privately_and_can_be_merged_into_its_duplicate(
     await add(bot.services, "Kitchen tap is dripping", by=BEN)
     await ana.command("/triage add kitchen tap dripping again")
     await idle(slack, bot)
-    [card] = ana.ephemerals
+    card = ana.ephemerals[-1]
     assert all(
         words in card for words in ("Reported as PL-3", "Plumbing", "duplicate", "cost 40.00", "[Edit]")
     )

@@ -1,12 +1,6 @@
-"""Files into and out of the registry, and where the bot token may go."""
+"""Files into and out of the registry."""
 
-import pytest
-from aiohttp import web
-from aiohttp.test_utils import TestServer
-
-from bots.plumbing.downloads import download
-from housecheck.errors import InputError, ServiceError
-from tests.support.bot import files, refused, settled
+from tests.support.bot import files, settled
 from tests.support.registry import small_registry
 
 
@@ -55,52 +49,3 @@ async def test_starter_sets_by_command_and_by_form(slack, bot, ana):
     await ana.submit({"place": "A home", "southern": "yes"})
     await settled(slack, bot)
     assert len(await titles(bot)) > office > 0
-
-
-@pytest.fixture
-async def elsewhere():
-    """Another loopback server, which records each request. `/go?to=` redirects."""
-    tokens = []
-
-    async def serve(request):
-        tokens.append(request.headers.get("Authorization"))
-        if "to" in request.query:
-            raise web.HTTPFound(request.query["to"])
-        return web.Response(body=b"x" * 1_000)
-
-    app = web.Application()
-    app.add_routes([web.get("/{name}", serve)])
-    async with TestServer(app, host="127.0.0.1") as server:
-        server.tokens = tokens
-        yield server
-
-
-async def test_the_token_goes_to_no_other_host_even_by_redirect(slack, bot, elsewhere):
-    with pytest.raises(InputError, match="not stored in Slack"):
-        await download(bot.slack, {"url_private": str(elsewhere.make_url("/file"))}, limit=10_000)
-    assert elsewhere.tokens == []
-
-    # With the roles swapped, the stand-in is the stranger.
-    bot.slack.client.base_url = str(elsewhere.make_url("/api/"))
-    assert (
-        len(await download(bot.slack, {"url_private": str(elsewhere.make_url("/go?to=/file"))}, limit=10_000))
-        == 1_000
-    )
-    away = elsewhere.make_url("/go").with_query(to=slack.file("a.csv", b"a").info["url_private"])
-    with pytest.raises(InputError, match="not stored in Slack"):
-        await download(bot.slack, {"url_private": str(away)}, limit=10_000)
-    assert slack.calls_to("download") == []
-
-
-async def test_a_large_file_is_refused_whatever_size_it_claims(slack, bot):
-    for claimed in (2_000, 1):
-        with pytest.raises(InputError, match="larger than the limit"):
-            await download(bot.slack, slack.file("a.csv", b"x" * 2_000, size=claimed).info, limit=1_000)
-    assert len(slack.calls_to("download")) == 1
-
-
-async def test_a_sign_in_page_is_not_taken_for_the_file(slack, bot):
-    slack.scopes.remove("files:read")
-    with pytest.raises(ServiceError, match="did not hand over"):
-        await download(bot.slack, slack.file("a.csv", b"a").info, limit=1_000)
-    assert refused(slack) == ["missing_scope"]

@@ -12,7 +12,8 @@ def ask(slack, bot):
         before = len(person.ephemerals)
         await person.command(line, channel)
         await idle(slack, bot)
-        [answer] = person.ephemerals[before:]
+        *firsts, answer = person.ephemerals[before:]
+        assert all("[Full report]" in answer and "[Full report]" not in first for first in firsts)
         return answer
 
     return ask

@@ -60,6 +60,15 @@ async def test_a_photo_by_direct_message_can_be_corrected(photo, slack, bot, pre
     await ana.sees("Avoid: milk")
 
 
+async def test_an_iphone_photo_is_read_from_slacks_largest_preview(photo, slack, ana):
+    heic, tiny = b"\0\0\0\x18ftypheic", slack.file("tiny.png", b"too small to read")
+    previews = {"thumb_64": tiny.info["url_private"], "thumb_1024": photo.info["url_private"]}
+    await ana.send_dm(files=[slack.file("IMG_1.HEIC", heic, mimetype="image/heic", **previews)])
+    await ana.sees("Ingredients: rice, sugar, salt")
+    await ana.send_dm(files=[slack.file("IMG_2.HEIC", heic, mimetype="image/heic")])
+    await ana.sees("convert a HEIC photo")
+
+
 async def test_confirming_a_long_reading_keeps_its_last_words(models, photo, ana):
     models.respond(Transcript, lambda data: {"text": "rice, sugar, sea salt, " * 250 + "whey"})
     await ana.send_dm(files=[photo])

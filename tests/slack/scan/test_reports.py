@@ -34,9 +34,7 @@ async def test_without_a_profile_it_says_so_and_offers_one(slack, bot, ask, pres
 
 
 @pytest.mark.parametrize("way", ["command", "form", "direct message"])
-async def test_the_rules_answer_first_and_the_model_updates_it_in_place(
-    models, slack, bot, allergic, ana, way
-):
+async def test_the_rules_answer_first_and_the_model_follows(models, slack, bot, allergic, ana, way):
     seen = threading.Event()
     models.respond(Explanation, lambda data: seen.wait(30) and explanation(data))
     if way == "form":
@@ -49,9 +47,11 @@ async def test_the_rules_answer_first_and_the_model_updates_it_in_place(
     assert "[Share]" not in first
     seen.set()
     await idle(slack, bot)
-    assert all(words in first for words in ("Avoid: milk", "Written by", "[Share]"))
-    assert "still looking" not in first
-    assert len([message for message in (*ana.ephemerals, *ana.dms) if "Avoid" in message]) == (way != "form")
+    reports = [each for each in (ana.modal, *ana.ephemerals, *ana.dms) if each and "Avoid: milk" in each]
+    # Slack lets no answer to a command be replaced.
+    assert len(reports) == (2 if way == "command" else 1)
+    assert all(words in reports[-1] for words in ("Written by", "[Share]"))
+    assert "still looking" not in reports[-1]
 
 
 async def test_the_form_takes_exactly_one_source_and_keeps_what_was_typed(allergic, ana):

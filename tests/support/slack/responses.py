@@ -23,6 +23,8 @@ class Responses:
     def __init__(self, workspace):
         self._workspace = workspace
         self._origins = {}
+        self.replaces_answers = True
+        """Slack's guide says that an answer to a command can be replaced. Its users report that it cannot."""
 
     def new_url(self, user_id, channel, clicked=None):
         key = self._workspace.new_id("R")
@@ -43,7 +45,7 @@ class Responses:
         origin.uses += 1
         # The cautious reading of Slack's guide: the text of an ack cannot be replaced,
         # and the answer to a click replaces the clicked message unless it says not to.
-        original = origin.clicked or origin.last_answer
+        original = origin.clicked or (self.replaces_answers and origin.last_answer)
         present = original in origin.channel.everything
         if content.get("delete_original"):
             if present:

@@ -34,7 +34,7 @@ class Server:
                 return refusal_reply(refusal)
             if not fault:
                 return reply
-        call.error = "ratelimited" if fault.status == 429 else "service_unavailable"
+        call.error = fault.error
         headers = {"Retry-After": str(fault.retry_after)} if fault.status == 429 else {}
         return web.json_response({"ok": False, "error": call.error}, status=fault.status, headers=headers)
 

@@ -40,6 +40,7 @@ class _Fault:
     status: int
     retry_after: int = 0
     after_acting: bool = False
+    error: str = "service_unavailable"
 
 
 class Faults:
@@ -49,10 +50,14 @@ class Faults:
         self._faults, self._delays, self._gates = [], {}, []
 
     def rate_limit(self, methods="*", *, times=1, retry_after=1):
-        self._faults.append(_Fault(methods, times, 429, retry_after))
+        self._faults.append(_Fault(methods, times, 429, retry_after, error="ratelimited"))
 
     def outage(self, methods="*", *, times=math.inf):
         self._faults.append(_Fault(methods, times, 503))
+
+    def refuse(self, methods, error, *, times=1):
+        """Answer with one of Slack's errors, for a cause that lies with the workspace."""
+        self._faults.append(_Fault(methods, times, 200, error=error))
 
     def lose_reply(self, methods="*", *, times=1):
         """Carry the call out, but answer 503, so the app cannot know that it worked."""

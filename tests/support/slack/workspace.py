@@ -198,4 +198,7 @@ class Workspace:
             for node in nodes(block):
                 if node.get("type", "").endswith(_INTERACTIVE):
                     node.setdefault("action_id", self.new_id("a"))
+                if node.get("type") == "file_input":
+                    # Slack adds this to what it sends back, but does not list it among what it takes.
+                    node["max_file_size_bytes"] = 10_000_000
         return blocks
