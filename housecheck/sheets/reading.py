@@ -17,6 +17,7 @@ _LINES = (".jsonl", ".ndjson")
 _DELIMITED = (".csv", ".tsv")
 # Whatever the file's name. A list of titles may well start with "[ ]" or "[Urgent]", but not like this.
 _JSON_START = re.compile(r"""\[*[\[{]["']|\[+\{|(?:\[\]|\{\})$""")
+_OPENING_FENCE = re.compile(r"```\w*(?=\r?\n)")
 _ZIP = b"PK\x03\x04"
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old XLS workbook, or one with a password",
@@ -75,6 +76,9 @@ def decode(content: bytes) -> str:
 
 
 def _read_text(suffix: str, text: str, expected: Expected) -> Sheet:
+    if (fence := _OPENING_FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        # The fence's line break stays, so that rows keep their numbers.
+        text = text[fence.end() :].rstrip().removesuffix("```")
     opening = "".join(text[:1000].split())
     if not opening and not text.strip():
         raise InputError(EMPTY)

@@ -19,7 +19,7 @@ _SPECIAL_STARTS = ("=", "+", "-", "@", "#")
 _JOINER = "\u2060"
 _LIKE_AN_ESCAPE = re.compile(f"_(?={_JOINER}*x[0-9A-Fa-f]{{4}})")
 _LIKE_AN_ESCAPE_JOINED = re.compile(_LIKE_AN_ESCAPE.pattern + _JOINER)
-_LEAST_MEMORY, _MEMORY_PER_UNPACKED_BYTE = 200 * MEGABYTE, 8
+_LEAST_MEMORY, _MEMORY_PER_UNPACKED_BYTE = 300 * MEGABYTE, 8
 _DAMAGED = "The file is damaged, or is no XLSX workbook. Save it again as XLSX or CSV."
 _SPRAWLING = (
     "The workbook takes too much memory to read. Delete any cells far from the table, or save it as CSV."
@@ -107,7 +107,8 @@ def _worksheets(content: bytes) -> dict[str, list[tuple[int, list[str]]]]:
     command = [sys.executable, "-P", "-m", workbook_cells.__name__, *map(str, limits)]
     reader = subprocess.run(command, input=content, capture_output=True)
     if reader.returncode:
-        raise InputError(_DAMAGED if reader.returncode == workbook_cells.DAMAGED else _SPRAWLING)
+        too_large = reader.returncode < 0 or reader.returncode == workbook_cells.TOO_LARGE
+        raise InputError(_SPRAWLING if too_large else _DAMAGED)
     sheets: dict[str, list[tuple[int, list[str]]]] = json.loads(reader.stdout)
     return sheets
 

@@ -7,7 +7,7 @@ it, and aborts when memory runs out. So a small file could take down a server th
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from itertools import islice
@@ -21,13 +21,13 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-DAMAGED = 3
-"""The exit status for a file that is no workbook. Any other failure is for lack of memory."""
+TOO_LARGE = 3
+"""The exit status when memory runs out, unless calamine aborts first."""
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with its number."""
-    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for number, values in enumerate(rows, 1):
         cells = [value if isinstance(value, str) else _text(value) for value in values]
         while cells and not cells[-1].strip():
@@ -63,6 +63,8 @@ def main(most_bytes: int, most_rows: int) -> None:
     _limit_memory(most_bytes)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        if not book.sheet_names:  # it is some other ZIP file
+            sys.exit(1)
         sheets = {
             each.name: list(
                 islice(_rows(book.get_sheet_by_name(each.name, load_merged_cells=False)), most_rows)
@@ -70,9 +72,11 @@ def main(most_bytes: int, most_rows: int) -> None:
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }
+        print(json.dumps(sheets))
+    except MemoryError:
+        sys.exit(TOO_LARGE)
     except CalamineError as error:
-        sys.exit(1 if "limit exceeded" in str(error) else DAMAGED)
-    print(json.dumps(sheets))
+        sys.exit(TOO_LARGE if "limit exceeded" in str(error) else 1)
 
 
 if __name__ == "__main__":

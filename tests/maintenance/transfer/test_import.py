@@ -38,6 +38,8 @@ SAVED_AS = {
     "joined.csv": as_csv([*ROWS[:2], ROWS[0], ROWS[2]]),
     "book.xlsx": as_xlsx([["Our repairs"], [], *ROWS], Cover=[["Read me first"]]),
     "array.json": as_json(ROWS),
+    "chat.csv": b"```csv\r\n" + as_csv(ROWS) + b"```\r\n",
+    "chat.txt": b"```json\n" + as_json(ROWS) + b"\n```",
     "wrapped.json": json.dumps({"items": as_objects(ROWS), "count": 2}, default=str).encode(),
     "lines.jsonl": as_json_lines(ROWS),
     "lines.json": as_json_lines(ROWS),

@@ -76,6 +76,7 @@ def test_any_text_gives_rows_in_order_or_a_clear_refusal(text, name):
         ("a.csv", "a\nCafé\n".encode("cp1252"), r"not UTF-8 text \(line 2\)"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "old XLS"),
         ("a.xlsx", as_xlsx([["a"]])[:900], "damaged"),
+        ("a.xlsx", as_xlsx([["a"]]).replace(b"xl/workbook", b"xl/wordbook"), "damaged"),
         ("a.json", b'[{"a": 1},\n{"a"', "line 2"),
         ("a.json", b"[" * 100_000, "nested too deeply"),
         ("a.csv", b"a,b\n" + b'x","y\n' * 30_000, "double quote"),
