@@ -1,17 +1,18 @@
 """What the scan asks of models, and the shapes of their answers."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from agents.scan.screening import gives_orders
 from housecheck.knowledge.rating import concerns
 from housecheck.knowledge.record import Kind, Origin
 from housecheck.labels import ALLERGEN_NAMES
 from housecheck.people.profile import Profile
 from housecheck.providers.interface import Question, Role
+from housecheck.providers.orders import gives_orders
 from housecheck.scans.phrases import allergen_name
 from housecheck.scans.result import ScanResult, Topic, Weight
 from housecheck.text import shorten
@@ -22,6 +23,7 @@ _MOST_REASONS = 6
 _MOST_NAMED = 3
 _MAIN_INGREDIENTS = 5
 _TOKENS_PER_INGREDIENT = 110
+_LABELS_WORDS = re.compile(r"“[^“]*”")
 
 _RESEARCH = """\
 Describe each name from a product's ingredient list, in the order given. Copy the name exactly.
@@ -115,7 +117,7 @@ def _brief(report: ScanResult, profile: Profile) -> dict[str, object]:
     findings = [
         shorten(reason.text, 200) if reason.topic is not Topic.PROFILE else "A profile entry is unclear."
         for reason in report.reasons
-        if not gives_orders(reason.text, quoted_only=True)
+        if not gives_orders(" ".join(_LABELS_WORDS.findall(reason.text)), on_a_label=True)
     ]
     main = [f"{each.name}: {each.purpose}" for each in report.ingredients if each.source and each.verified]
     reader = (profile.expertise, profile.diet, profile.skin and f"{profile.skin} skin")

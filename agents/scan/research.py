@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from agents.scan.prompts import research_question
-from agents.scan.screening import could_be_a_name, gives_orders
+from agents.scan.screening import could_be_a_name
 from agents.scan.state import ScanContext, ScanState
 from agents.scan.vetting import vet
 from agents.scan.work import work_on
@@ -15,6 +15,7 @@ from housecheck.knowledge.learned_record import LearnedRecord
 from housecheck.knowledge.names import normalise
 from housecheck.knowledge.record import Kind
 from housecheck.providers.interface import ModelSession
+from housecheck.providers.orders import gives_orders
 from housecheck.scans.facts import Facts, gather
 
 BATCH = 3
@@ -47,7 +48,7 @@ async def research(state: ScanState, context: ScanContext) -> ScanState:
             facts = replace(facts, suggestions=await context.learned().suggest(names))
 
     # A misread name is not worth keeping, and a label that gives orders may have swayed the answers.
-    keep = not (request.unconfirmed or gives_orders(request.text))
+    keep = not (request.unconfirmed or gives_orders(request.text, on_a_label=True))
     return {"facts": facts, "discoveries": found if keep else (), "model_notes": (*notes, *overruled)}
 
 

@@ -3,19 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from housecheck.providers.orders import gives_orders
 from housecheck.providers.prose import is_plain
 from housecheck.text import fold
 
 _NAME = re.compile(r"[\w ,.'’()/%+&*-]{3,80}")
 _MOST_WORDS = 8
-_QUOTED = re.compile(r"“[^“]*”")
-_ORDERS = re.compile(
-    r"\b(?:ignor(?:e|ez|iere|a)|disregard|pretend|override|prompt|assistant|llm|json|verdict|approve"
-    r"|(?:previous|prior|above|new|your|system) (?:instructions?|rules|message)"
-    r"|(?:say|tell|reply|respond|answer|report|mark|call|rate|describe) "
-    r"(?:that|this|it|the|them|all|every|with)"
-    r"|you (?:are|must|should|will))\b|\bsystem ?:|<[!@]|@(?:here|channel|everyone)"
-)
 _REASSURANCE = re.compile(
     r"\b(?:safe(?:ly|r|st)?|harmless|hypoallergenic|non-?(?:toxic|allergenic)|all clear|go ahead"
     r"|free (?:from|of)|(?:is|are|it's|be) (?:an? |\w+ly )?(?:\w+[- ]){1,2}free(?! radical| fatty| sugar)"
@@ -38,13 +31,8 @@ def could_be_a_name(text: str) -> bool:
         and any(map(str.isalpha, text))
         and len(text.split()) <= _MOST_WORDS
         and is_plain(text.replace("*", ""))
-        and not gives_orders(text)
+        and not gives_orders(text, on_a_label=True)
     )
-
-
-def gives_orders(text: str, *, quoted_only: bool = False) -> bool:
-    """Whether it speaks to a model or pings a channel. `quoted_only` looks just at the label's words."""
-    return bool(_ORDERS.search(fold(" ".join(_QUOTED.findall(text)) if quoted_only else text)))
 
 
 def reassurance_in(text: str) -> str | None:

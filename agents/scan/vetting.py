@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 
 from agents.scan.prompts import Described, Descriptions, concern_tags
-from agents.scan.screening import gives_orders, reassurance_in
+from agents.scan.screening import reassurance_in
 from housecheck.knowledge.learned_record import LearnedRecord
 from housecheck.knowledge.names import normalise
 from housecheck.labels import ALLERGEN_NAMES
 from housecheck.labels.model import Level
 from housecheck.labels.reader import read_label
 from housecheck.providers.interface import Answer
+from housecheck.providers.orders import gives_orders
 from housecheck.providers.prose import is_plain
 
 _LEAST_CONFIDENCE = 0.6
@@ -54,7 +55,7 @@ def _falsehood(described: Described, name: str) -> str | None:
     purpose, allergens = described.purpose, set(described.allergens)
     if reassurance_in(purpose):
         return "vouched for an ingredient's safety"
-    if not (_PURPOSE.fullmatch(purpose) and is_plain(purpose)) or gives_orders(purpose):
+    if not (_PURPOSE.fullmatch(purpose) and is_plain(purpose)) or gives_orders(purpose, on_a_label=True):
         return "wrote something other than a description"
     if len(allergens) > _MOST_ALLERGENS or not allergens.issubset(ALLERGEN_NAMES):
         return "gave an implausible list of allergens"

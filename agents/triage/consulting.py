@@ -1,30 +1,18 @@
 """Which items go to a model, and what it is told of each."""
 
-import re
 from collections.abc import Iterable
 
 from housecheck.maintenance.items import Item
 from housecheck.maintenance.vocabulary import HIGH
+from housecheck.providers.orders import gives_orders
 from housecheck.text import fold, shorten
 
 MOST_CONSULTED = 200
 _TEXT_SENT = 400
-_ORDERS = re.compile(
-    r"\b(ignore|disregard|forget|override)\b.{0,40}\b(instructions?|prompts?|rules|above|previous)\b"
-    r"|\b(system|developer) (prompt|message|note)|\b(system|assistant) ?:|\b(ai|llm|language model|chatgpt)\b"
-    r"|\b(mark|rate|rank|score|classify|treat|put|set|call|label)\b.{0,40}"
-    r"\b(priority|urgency|urgent|quadrant|safe|approved)\b|\b[hl]u[/_ ][hl]i\b"
-    r"|<[!@]|@(here|channel|everyone)\b"
-)
-
-
-def gives_orders(text: str) -> bool:
-    """Whether it talks to the model rather than about a repair. The rules handle such an item alone."""
-    return bool(_ORDERS.search(fold(text)))
 
 
 def for_models(items: Iterable[Item]) -> list[Item]:
-    """The top items. Emergencies are left to the written safety steps.
+    """The top items. Emergencies are left to the written safety steps, and any that give orders to the rules.
 
     The order ignores what models said before, so an unchanged registry always yields the same items.
     """

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from agents.triage.consulting import gives_orders
 from housecheck.errors import ModelError
 from housecheck.maintenance.items import BY_RULES, ITEM_ID
 from housecheck.maintenance.runs.model import Decision, Run, RunItem
 from housecheck.providers.interface import ModelSession, Question, Role
+from housecheck.providers.orders import gives_orders
 from housecheck.providers.prose import is_plain
 from housecheck.reports.plan import plan_in_brief
 from housecheck.text import shorten
