@@ -124,7 +124,7 @@ def test_a_key_that_two_foods_share_belongs_to_neither(text):
     [
         ("E904", "vegetarian"),
         ("confectioner's glaze", "vegetarian"),
-        ("L-cysteine from feathers", "slaughter"),
+        ("duck feathers", "slaughter"),
         ("L-cysteine", "maybe_slaughter"),
         ("collagen", "slaughter"),
     ],

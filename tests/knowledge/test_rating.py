@@ -61,6 +61,17 @@ def outside_the_core(**fields):
         ("Potassium bromate", FOOD, US, "CAUTION", False),
         ("Brominated vegetable oil", UNKNOWN, US, "AVOID", True),
         ("Partially hydrogenated oil", FOOD, US, "AVOID", True),
+        ("E127", FOOD, EU, "CAUTION", False),
+        ("E203", FOOD, EU, "AVOID", True),
+        ("E203", FOOD, US, "SAFE", False),
+        ("Smoke flavouring", FOOD, EU, "CAUTION", False),
+        ("Smoke flavouring", FOOD, US, "SAFE", False),
+        ("Smoke", FOOD, EU, "SAFE", False),
+        ("Calamus oil", FOOD, US, "AVOID", True),
+        ("Vitamin K1", FOOD, EU, "SAFE", False),
+        ("Vitamin K1", COSMETIC, EU, "AVOID", True),
+        ("PABA", COSMETIC, EU, "AVOID", True),
+        ("Bemotrizinol", COSMETIC, US, "SAFE", False),
     ],
 )
 def test_core_records_by_kind_and_market(name, kind, market, recommendation, banned):
@@ -82,6 +93,20 @@ def test_a_coming_ban_is_a_caution_until_its_day():
         "Banned in California food since 2027-01-01 (California Food Safety Act, AB 418 of 2023)",
     ]
     assert (on.safety, on.banned) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "market", "wording"),
+    [
+        ("E127", FOOD, EU, "Allowed within limits in EU food: only in cocktail, candied and Bigarreaux"),
+        ("E123", FOOD, EU, "only in some alcoholic drinks and fish roe"),
+        ("Methylisothiazolinone", COSMETIC, EU, "banned in EU cosmetics since 2017-02-12: in leave-on"),
+        ("Smoke flavouring", FOOD, EU, "since 2026-07-01: except in cheese, meat and fish"),
+        ("Musk Xylene", COSMETIC, US, "Banned in California cosmetics since 2027-01-01"),
+    ],
+)
+def test_a_narrow_rule_says_where_it_holds(name, kind, market, wording):
+    assert wording in describe(rated(name, kind, market).rules[0], TODAY)
 
 
 def test_a_ban_in_the_other_market_is_told_apart():
