@@ -76,7 +76,11 @@ def build_http_app(services: Services, *, host: str) -> ASGIApp:
 
     for path in _OPEN_PATHS:
         server.custom_route(path, ["GET"])(probe)
-    names = [*_LOOPBACK, host, *services.settings.mcp_hosts.replace(",", " ").split()]
+    names = [
+        *_LOOPBACK,
+        f"[{host}]" if ":" in host else host,
+        *services.settings.mcp_hosts.replace(",", " ").split(),
+    ]
     hosts = [pattern for name in names for pattern in (name, f"{name}:*")]
     security = TransportSecuritySettings(
         allowed_hosts=hosts,

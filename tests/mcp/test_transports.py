@@ -9,8 +9,11 @@ import pytest
 from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 from pypdf import PdfReader
+from starlette.testclient import TestClient
 
-from mcp_server.transports import LARGEST_REQUEST
+from graphs.services import Services
+from housecheck.settings import Settings
+from mcp_server.transports import LARGEST_REQUEST, build_http_app
 from tests.support.assistant import call, over_stdio
 from tests.support.processes import HOUSECHECK, free_port, housecheck
 
@@ -102,6 +105,13 @@ async def test_http_refuses_strangers(address):
         too_large = await http.post(address, content=b" " * (LARGEST_REQUEST + 1), headers=BEARER)
     assert statuses == [status for _, status in cases]
     assert too_large.status_code == 413
+
+
+def test_an_ipv6_host_is_known_by_its_name_in_brackets():
+    app = build_http_app(Services(Settings(mcp_token=TOKEN)), host="2001:db8::1")
+    headers = BEARER | {"Host": "[2001:db8::1]:8000", "Accept": "application/json, text/event-stream"}
+    with TestClient(app) as in_process:
+        assert in_process.post("/mcp", json=HELLO, headers=headers).status_code == 200
 
 
 def test_http_needs_a_token():
