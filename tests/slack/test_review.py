@@ -8,6 +8,7 @@ import pytest
 
 from agents.triage.specialists import Recommendations
 from housecheck.maintenance.items import Status
+from housecheck.maintenance.vocabulary import Category
 from tests.support.bot import HOSTILE, files, idle, plans, questions, refused, settled, triage
 from tests.support.providers import GROQ
 from tests.support.registry import BEN, add, approve, small_registry
@@ -260,6 +261,9 @@ async def test_only_clear_phrases_start_a_run(slack, bot, ana):
     await ana.sees('There is no item "PL-7"')
     assert await bot.services.triage.history.recent() == []
 
+    for category in Category:
+        await add(bot.services, "Needs a look", "HU/HI", category=category)
+    await add(bot.services, "Door squeaks", "LU/LI")
     phrases = ("lift", "fire", "urgent fire", "all", "not urgent", "plumbng", "weekly review")
     for phrase in phrases:
         await ana.command(f"/triage {phrase}")
