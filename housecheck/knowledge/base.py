@@ -1,5 +1,6 @@
 """Telling which substance an ingredient's name means."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from threading import Lock
 
@@ -23,15 +24,24 @@ class Knowledge:
         self._packs: store.Installed | None = None
         self._version: tuple[int, int] | None = None
         self._remembered = lru_cache(_NAMES_REMEMBERED)(self._look_up)
+        self._resolved = lru_cache(_NAMES_REMEMBERED)(self._resolve)
         self._lock = Lock()
 
     def identify(self, text: str) -> Record | None:
         """The substance that goes by exactly this name, if one is known."""
-        if len(text) > _LONGEST_NAME:
-            return None
+        return self.identify_all([text])[0]
+
+    def identify_all(self, texts: Iterable[str]) -> tuple[Record | None, ...]:
         with self._lock:
             self._follow_updates()
-            return self._remembered(text.lower())
+            return tuple(
+                self._remembered(text.lower()) if len(text) <= _LONGEST_NAME else None for text in texts
+            )
+
+    def listed(self, text: str) -> Record | None:
+        """`identify` for guesses: a name composed of any known foods would let too many of them through."""
+        with self._lock:
+            return self._resolved(text.lower()) if len(text) <= _LONGEST_NAME else None
 
     def sources(self) -> list[Source]:
         with self._lock:
@@ -43,16 +53,16 @@ class Knowledge:
             self._forget_packs()
 
     def _look_up(self, text: str) -> Record | None:
-        ours, packs = resolve(text, core.find), self._packs
-        if not packs:
-            return ours or compose(text, core.find)
-        if ours:
-            return lookup.updated(ours, packs, normalise(text))
+        return self._resolved(text) or compose(text, self._find)
 
-        def find(key: str) -> Record | None:
-            return core.find(key) or lookup.find(packs, key)
+    def _resolve(self, text: str) -> Record | None:
+        ours = resolve(text, core.find)
+        if not self._packs:
+            return ours
+        return lookup.updated(ours, self._packs, normalise(text)) if ours else resolve(text, self._find)
 
-        return resolve(text, find) or compose(text, find)
+    def _find(self, key: str) -> Record | None:
+        return core.find(key) or (lookup.find(self._packs, key) if self._packs else None)
 
     def _follow_updates(self) -> None:
         """An update, by this process or another, puts a new file in the old one's place."""
@@ -71,3 +81,4 @@ class Knowledge:
             self._packs.close()
         self._packs = self._version = None
         self._remembered.cache_clear()
+        self._resolved.cache_clear()

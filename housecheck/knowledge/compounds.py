@@ -28,10 +28,15 @@ _HEAD_FIRST = re.compile(
 )
 _TREATED = re.compile(
     r"(?P<other>.+?)[ -](?:covered|coated|enrobed|dipped|dusted|glazed|filled|stuffed|topped|infused|roasted"
-    r"|toasted|baked|fried|cured|smoked|seasoned|sweetened|soaked|marinated|crusted|flavou?red) (?P<food>.+)",
+    r"|toasted|baked|fried|cured|smoked|seasoned|sweetened|soaked|marinated|crusted|dressed|flavou?red)"
+    r" (?P<food>.+)",
     re.IGNORECASE,
 )
-_PACKED = re.compile(r"(?P<food>.+?) in (?P<other>.+)", re.IGNORECASE)
+_PACKED = re.compile(
+    r"(?P<food>.+?)(?: (?:coated|covered|rolled|dipped|tossed|packed|soaked))? in (?P<other>.+)",
+    re.IGNORECASE,
+)
+_SPACE_AFTER_ENDING = re.compile(r"(?<=[a-z]{3}[esy])[ -](?=[a-z])", re.IGNORECASE)
 _PASTES = (words("pâte"), words("pasta"))  # "pasta de ajo" and "tuna pâté" are no noodles
 _KINDS = words(
     "oil fat syrup acid protein flour starch lecithin gum malt extract vinegar fibre semolina cheese pepper"
@@ -46,8 +51,17 @@ def compose(text: str, find: Find) -> Record | None:
     if not 1 < len(name) <= _LONGEST:
         return None
     return (
-        _kind_first(name, find) or _said_twice(name, find) or _named_after(text, find) or _treated(text, find)
+        _closed_up(text, find)
+        or _kind_first(name, find)
+        or _said_twice(name, find)
+        or _named_after(text, find)
+        or _treated(text, find)
     )
+
+
+def _closed_up(text: str, find: Find) -> Record | None:
+    """ "Hydroxy acetophenone": a space makes a word's ending look like a plural's, which the key drops."""
+    return find(normalise(_SPACE_AFTER_ENDING.sub("", text)))
 
 
 def _kind_first(name: Words, find: Find) -> Record | None:
@@ -93,7 +107,7 @@ def _heads(text: str) -> Iterator[tuple[Words, Words]]:
 
 def _treated(text: str, find: Find) -> Record | None:
     """ "Honey roasted peanuts", "tuna in olive oil". Like any dish, it may hold more than its name says."""
-    match = _TREATED.fullmatch(text) or _PACKED.fullmatch(text)
+    match = _PACKED.fullmatch(text) or _TREATED.fullmatch(text)
     if not match:
         return None
     if not (food := _food(words(match["food"]), find)) or not (other := _food(words(match["other"]), find)):

@@ -10,6 +10,7 @@ from housecheck.knowledge.regulation import rules_for
 from housecheck.knowledge.table import TABLES, items, rows
 from housecheck.labels import read_label
 from housecheck.labels.model import Level
+from housecheck.labels.sheet import mark_up
 
 SOURCE = Source(
     title="Housecheck core tables",
@@ -48,6 +49,8 @@ def allergens_in(english: str, *, dish: bool = False) -> tuple[str, ...]:
 
     A dish passes on its usual recipe too. Other guesses, such as soy for lecithin, depend on context.
     """
+    if not (dish or mark_up(english).terms):
+        return ()
     levels = (Level.CONTAINS, Level.LIKELY) if dish else (Level.CONTAINS,)
     return tuple(finding.allergen for finding in read_label(english).findings if finding.level in levels)
 

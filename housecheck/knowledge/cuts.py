@@ -8,7 +8,7 @@ from typing import NamedTuple
 from housecheck.knowledge.names import normalise, words, words_of_all
 from housecheck.knowledge.qualifiers import ADDITIVES
 from housecheck.knowledge.record import Kind, Record
-from housecheck.knowledge.shapes import strange_words
+from housecheck.knowledge.shapes import is_strange, strange_words
 from housecheck.knowledge.table import items, rows
 
 AND = r"and ?/ ?or|and|or|&|et|ou|und|oder|y|e|/"
@@ -64,6 +64,8 @@ def sharing_a_word(text: str, read: Read) -> list[Name]:
 def run_together(text: str, read: Read) -> list[Name]:
     """The fewest names that use up every word, with a cut only where no longer name could run on."""
     run = _Run(text, read)
+    if run.is_hopeless():
+        return []
     end, names = run.names_from(0)
     return names if end == run.size else []
 
@@ -95,8 +97,13 @@ class _Run:
         self._text = text
         self._read = read
         self._words = list(_WORD.finditer(text))
-        self._strange = [bool(strange_words(word[0])) for word in self._words]
+        self._strange = [is_strange(word[0]) and bool(strange_words(word[0])) for word in self._words]
         self.size = len(self._words)
+
+    def is_hopeless(self) -> bool:
+        """Whether a word is left that no name could use up."""
+        last = max((place for place, strange in enumerate(self._strange) if strange), default=None)
+        return last is not None and (self.size <= 2 or not any(self._ends(last)))
 
     def quote(self, start: int, end: int) -> str:
         return self._text[self._words[start].start() : self._words[end - 1].end()]

@@ -4,10 +4,11 @@ Every repair must leave only exact names. One that guesses at damaged text is na
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from housecheck.knowledge.base import Knowledge
 from housecheck.knowledge.botanicals import starts_with_a_species
 from housecheck.knowledge.core import DISH
 from housecheck.knowledge.cuts import (
@@ -27,8 +28,6 @@ from housecheck.knowledge.shapes import respaced, respellings, strange_words
 from housecheck.knowledge.wording import is_kind_of
 from housecheck.labels.model import Entry, Label
 from housecheck.text import shorten
-
-Identify = Callable[[str], Record | None]
 
 _MOST_CHARACTERS_MENDED = 2500
 _LONGEST_PAIR = 120
@@ -50,18 +49,18 @@ class _Repair(NamedTuple):
     guessed: bool = True
 
 
-def mend(label: Label, identify: Identify) -> tuple[Label, tuple[Record | None, ...]]:
+def mend(label: Label, knowledge: Knowledge) -> tuple[Label, tuple[Record | None, ...]]:
     """The label with its entries repaired, and the record of each."""
-    records = tuple(identify(entry.text) for entry in label.entries)
-    return (label, records) if all(records) else _Mender(label, records, identify).mended()
+    records = knowledge.identify_all(entry.text for entry in label.entries)
+    return (label, records) if all(records) else _Mender(label, records, knowledge).mended()
 
 
 class _Mender:
-    def __init__(self, label: Label, records: tuple[Record | None, ...], identify: Identify) -> None:
+    def __init__(self, label: Label, records: tuple[Record | None, ...], knowledge: Knowledge) -> None:
         self._label = label
         self._entries = label.entries
         self._records = records
-        self._identify = identify
+        self._knowledge = knowledge
         self._parents = {entry.parent for entry in label.entries}
         self._allergens = {mention.allergen for mention in label.mentions}
         self._allergens.update(each.allergen for each in label.suspects)
@@ -126,15 +125,13 @@ class _Mender:
         return not any(self._entries[each].adrift and self._records[each] for each in beside)
 
     def _exact(self, text: str) -> Name | None:
-        record = self._identify(text)
+        record = self._knowledge.listed(text)
         return Name(text, record) if record else None
 
     def _respelled(self, text: str) -> Name | None:
         """The name that the text prints like, if there is only one."""
         found = {name.record.name: name for name in map(self._exact, respellings(text)) if name}
-        # Almost any two foods make a dish, so one is no rival to a listed name.
-        names = [name for name in found.values() if name.record.purpose != DISH] or list(found.values())
-        return names[0] if len(names) == 1 else None
+        return found.popitem()[1] if len(found) == 1 else None
 
     def _by_shape(self, text: str) -> Name | None:
         name = self._exact(text) or self._respelled(text)
@@ -225,6 +222,8 @@ class _Mender:
         if second.link not in _STRAY_LINKS:
             return None
         text = first.text + _STRAY_LINKS[second.link] + second.text
+        if strange_words(respaced(text).replace("|", "l")):  # the search is in vain where a word is misspelt
+            return None
         names = self._guess(text, cutting=not any(self._records[place : place + 2]))
         # Where the unknown half was merely set aside, as "small white" is beside "bean", nothing was joined.
         known = {record.name for record in self._records[place : place + 2] if record}

@@ -52,7 +52,7 @@ def normalise(name: str) -> str:
     return "".join(words(name))
 
 
-@lru_cache(maxsize=256)  # each way of reading a name asks for its words again
+@lru_cache(maxsize=2048)  # each way of reading a name asks for its words again
 def words(name: str) -> tuple[str, ...]:
     """The parts that `normalise` joins."""
     return tuple(_lines([" ".join(name.split())]).split())

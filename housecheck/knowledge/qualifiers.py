@@ -25,7 +25,7 @@ ADDITIVES = (
 _OILS = ("Oil", "Fat")
 _DIETS = get_args(Diet)
 _MOST_WORDS = 14
-_MOST_READINGS = 60
+_MOST_READINGS = 30
 _LONGEST_PHRASE = 6
 _SHORTEST_STEM = 2
 _GERMAN_LINKS = ("en", "n", "s", "e")
@@ -43,6 +43,8 @@ class Sense:
 
 
 Qualifier = tuple[Sense, ...]
+Reading = tuple[Words, tuple[Qualifier, ...]]
+"""What is left of a name, and what was set aside."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,9 +134,9 @@ def _made_into(record: Record, senses: list[Sense]) -> Record | None:
 
 
 @lru_cache(maxsize=256)  # each layer, and each way of reading a name, asks again
-def _readings(name: Words) -> list[tuple[Words, tuple[Qualifier, ...]]]:
+def _readings(name: Words) -> list[Reading]:
     """What is left as qualifiers are set aside, fewest first."""
-    queue: list[tuple[Words, tuple[Qualifier, ...]]] = [(name, ())]
+    queue: list[Reading] = [(name, ())]
     seen = {name}
     for current, removed in queue:
         if len(current) > _MOST_WORDS or len(queue) > _MOST_READINGS:
@@ -143,7 +145,21 @@ def _readings(name: Words) -> list[tuple[Words, tuple[Qualifier, ...]]]:
             if rest and rest not in seen:
                 seen.add(rest)
                 queue.append((rest, (*removed, qualifier)))
-    return queue[1:]
+    return queue[1:] + (list(_peeled(name)) if len(queue) > _MOST_READINGS else [])
+
+
+def _peeled(name: Words) -> Iterator[Reading]:
+    """Too many qualifiers to try every choice of them, so they come off the front and then the back."""
+    for front_off, removed in _peeled_from(name, (), front=True):
+        yield from _peeled_from(front_off, removed, front=False)
+
+
+def _peeled_from(name: Words, removed: tuple[Qualifier, ...], *, front: bool) -> Iterator[Reading]:
+    yield name, removed
+    for rest, qualifier in _without_a_phrase(name):
+        if rest and rest == (name[-len(rest) :] if front else name[: len(rest)]):
+            yield from _peeled_from(rest, (*removed, qualifier), front=front)
+            return
 
 
 def _without_a_phrase(name: Words) -> Iterator[tuple[Words, Qualifier]]:

@@ -1,7 +1,7 @@
 """Tells the entries that can be nobody's name. They leave the list, and the report quotes them as unread."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from housecheck.knowledge import core
 from housecheck.knowledge.shapes import is_strange, strange_words
@@ -16,6 +16,7 @@ _SCRAPS = re.compile(
 _FEWEST_IN_A_JUMBLE = 5
 _SHORTEST_MISSPELT = 5
 _LONG_WORD = 8
+_MOST_SLIPS = 2
 _SHORTEST_STEM = 6
 _EVERYDAY = ("speech", "care", "common", "filler", "and", "with", "from")
 
@@ -42,8 +43,8 @@ def _could_be_in_a_name(word: str) -> bool:
     roles = {term.role for term in vocabulary().terms(word)}
     if not roles.isdisjoint(_EVERYDAY):
         return False
-    names = _name_words()
-    if "substance" in roles or word in names or word.removesuffix("s") in names:
+    names, singular = _name_words(), word.removesuffix("s")
+    if "substance" in roles or word in names or singular in names:
         return True
     if any(word[:cut] in names or word[-cut:] in names for cut in range(_SHORTEST_STEM, len(word))):
         return True
@@ -52,8 +53,16 @@ def _could_be_in_a_name(word: str) -> bool:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    slips = 1 if len(word) < _LONG_WORD else 2
-    return process.extractOne(word, names, scorer=OSA.distance, score_cutoff=slips) is not None
+    slips = 1 if len(word) < _LONG_WORD else _MOST_SLIPS
+    return any(
+        process.extractOne(form, _about_as_long(len(form)), scorer=OSA.distance, score_cutoff=slips)
+        for form in {word, singular}
+    )
+
+
+@lru_cache(maxsize=32)
+def _about_as_long(length: int) -> list[str]:
+    return [word for word in _name_words() if abs(len(word) - length) <= _MOST_SLIPS]
 
 
 @cache

@@ -18,6 +18,7 @@ from housecheck.knowledge.record import Kind, Record
 # "Butyrospermum Parkii (Shea) Butter": an everyday name between the Latin one and the part of the plant.
 _GLOSSED = re.compile(r"(?P<name>[^()]+)\((?P<gloss>[^()]+)\)(?P<part>[^()]+)")
 _OTHER_NAME = re.compile(r"[/\\()\[\]]| - |(?=\bE[ -]?\d{3})|(?<=\d{3}) (?=\w{4})", re.IGNORECASE)
+_HAS_A_SIGN = re.compile(r"[-/\\()\[\]\d]")
 _BARE_NUMBER = re.compile(r"(?<=[a-z]{3} )(?=\d{3,4}[a-h]?$)", re.IGNORECASE)
 _FROM = re.compile(r" (?:(?:derived|made|extracted) from|from|issue?s? d[eu]|aus|da) ", re.IGNORECASE)
 _OF = re.compile(r"(.+ (?=d[ei] |d['’])|e ?\d{3,4}[a-z]? )(.+)", re.IGNORECASE)
@@ -62,8 +63,10 @@ def _without_gloss(text: str, find: Find) -> Record | None:
 
 def _named_twice(text: str, find: Find) -> Record | None:
     """Forms such as "Aqua/Water/Eau" and "Citric acid (E330)", whose parts must all mean one substance."""
+    if not _HAS_A_SIGN.search(text):
+        return None
     parts = _OTHER_NAME.split(_BARE_NUMBER.sub("E", text))
-    names = [name for part in parts if (name := words(part))] if len(parts) > 1 else []
+    names = [name for part in parts if (name := words(part))]
     if len(names) < 2 or not (first := qualified(names[0], find)):
         return None
     agreed = (

@@ -108,7 +108,7 @@ class Passages:
         if after in (":", "/", LINE) or cue.start == 0:
             return True
         # With no comma before it, only the product's name can have come first.
-        titled = cue.start < self._first_separator and cue.start - 1 not in self._sheet.allergenic
+        titled = 1 < cue.start < self._first_separator and cue.start - 1 not in self._sheet.allergenic
         opens = before == "." or (titled and cue.term.detail == "main")
         return opens and after not in SEPARATORS and not self._is_padding(cue.end)
 

@@ -34,6 +34,8 @@ class Segments:
     def split(self, segment: Name, *, at_dashes: bool, heads_list: bool) -> list[Name]:
         """The segment without its quantities, cut wherever another name begins."""
         kept = self._without_quantities(segment)
+        if len(kept) == 1:
+            return [kept]
         pieces: list[Name] = [kept[:1]]
         for position, index in enumerate(kept[1:], 1):
             piece = pieces[-1]
@@ -57,9 +59,14 @@ class Segments:
             elif words[index][0].isdigit() and not self._is_code(index - 1):
                 if index + 1 in units and index not in self._marks["whole"]:
                     dropped.update((index, index + 1))
-                elif self._tokens.at(index + 1) == "%":
+                elif self._tokens.at(index + 1) == "%" or self._opens_a_range(index):
                     dropped.add(index)
         return [index for index in segment if index not in dropped] if dropped else segment
+
+    def _opens_a_range(self, index: int) -> bool:
+        """The 10 of "cocoa 10-12%", but not the 40 of "PEG-40 - 2%"."""
+        tokens = self._tokens
+        return tokens.at(index + 2) == "%" and (tokens.gap(index), tokens.gap(index + 1)) == (" ", "-")
 
     def _is_code(self, index: int) -> bool:
         return self._tokens.at(index) in _CODES and bool(
@@ -113,6 +120,8 @@ class Segments:
 
     def trim(self, name: Name) -> Name:
         """The name without "less than", "minimum" and the like at either end."""
+        if name[0] not in self._filler and name[-1] not in self._filler:
+            return name
         start, end = 0, len(name)
         while start < end and name[start] in self._filler and self._leads(name[start]):
             start += 1
@@ -131,6 +140,10 @@ class Segments:
         follows = tokens.text[tokens.ends[index] : tokens.ends[index] + 1]
         if follows == "-" or (len(word) == 1 and word in "de"):  # "o-cymen-5-ol", "vitamins D, E", "d'orge"
             return word == "d" and follows in ("'", "’")
+        if (
+            word == "a" and tokens.at(index - 1) == "(" and len(tokens.at(index + 1)) > 2
+        ):  # "(a milk protein)"
+            return follows == " "
         return index in self._marks["lead"] or index in self._joints or word in ("/", "+")
 
     def _trails(self, index: int) -> bool:
@@ -147,6 +160,8 @@ class Segments:
     def is_class(self, name: Name, *, heads_list: bool) -> bool:
         """Whether the name is a function ("emulsifiers") or, before a list, a component ("filling")."""
         classes, sections = self._marks["class"], self._marks["section"] if heads_list else ()
+        if classes.isdisjoint(name) and not sections:
+            return False
         rest = [index for index in name if index not in classes and index not in sections]
         return len(rest) < len(name) and not self.names_something(rest) and not self._is_numbered(name[-1])
 
@@ -157,6 +172,8 @@ class Segments:
     def without_class(self, name: Name) -> Name:
         """The lecithin of "Emulgator Sojalecithin"."""
         classes = self._marks["class"]
+        if classes.isdisjoint(name):
+            return name
         first = next((index for index in name if index in classes or index not in self._filler), name[0])
         numbered = self._words[name[-1]].isdigit() or self._tokens.at(name[-1] - 1).isdigit()
         if first not in classes or first in self._marks["whole"] or (first != name[0] and not numbered):

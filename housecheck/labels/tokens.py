@@ -40,6 +40,7 @@ _ABBREVIATION = re.compile(
 )
 _INITIALS = frozenset("blpsuz")
 _DASHES = frozenset("-–—")
+_MAY_NOT_SEPARATE = _DASHES | {LINE, "."}
 
 
 @dataclass(slots=True)
@@ -92,14 +93,17 @@ def tokenize(text: str) -> Tokens:
     text = _plain(text)
     tokens = Tokens(text)
     found = list(_TOKEN.finditer(text))
-    words = [_SIGNS.get(match[0]) or fold(match[0]) for match in found]
+    printed = map(re.Match.group, found)
+    words = [_SIGNS.get(word) or (word.lower() if word.isascii() else fold(word)) for word in printed]
     commas = words.count(",") + words.count(";")
     # Line breaks and dashes separate ingredients only where they outnumber commas; elsewhere they are wraps.
     by_line = LINE in text and sum(a != LINE and b == LINE for a, b in pairwise(words)) > commas
     by_dash = sum(map(words.count, _DASHES)) > max(commas, 1)
     for index, word in enumerate(words):
         start, end = found[index].span()
-        if word == LINE:
+        if word not in _MAY_NOT_SEPARATE and "fre" not in word:
+            tokens.add(word, start, end)
+        elif word == LINE:
             breaks = (by_line and text[start - 1] != "-") or words[index - 1] == LINE
             if breaks and tokens.at(len(tokens.words) - 1) not in SEPARATORS:
                 tokens.add(LINE, start, end)

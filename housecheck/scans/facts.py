@@ -88,7 +88,7 @@ class Facts:
 
 
 def gather(text: str, knowledge: Knowledge, kind: Kind | None = None) -> Facts:
-    label, records = mend(read_label(text), knowledge.identify)
+    label, records = mend(read_label(text), knowledge)
     return Facts(text, label, records, kind or _kind_of(text, label.entries, records))
 
 

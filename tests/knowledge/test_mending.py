@@ -88,9 +88,16 @@ def test_a_name_that_we_do_not_know_stays_whole_and_unknown(name):
     assert not facts.label.findings
 
 
-@pytest.mark.parametrize("name", ["sodum benzoat", "Zorbia Quuxia Extract", "Zorbitol", "Zuckertensid"])
+@pytest.mark.parametrize(
+    "name", ["sodum benzoat", "Zorbia Quuxia Extract", "Zorbitol", "peanats", "Zuckertensid"]
+)
 def test_what_could_be_a_name_stays_unknown_even_after_pack_text(name):
     assert read(f"rice, salt. Keep refrigerated. {name}").unknown == [name]
+
+
+@pytest.mark.parametrize("aside", ["high in protein", "caught in Norway", "fat content", "prevents caking"])
+def test_an_aside_never_swallows_the_name_after_a_lost_comma(aside):
+    assert read(f"rice, salt {aside} zorblax, onion").unknown == ["zorblax"]
 
 
 def test_a_list_without_commas_is_read_around_an_unknown_name():

@@ -18,6 +18,8 @@ from housecheck.labels import read_label
             "garlic|citric acid|annatto colour|E160b",
         ),
         ("apples treated with sodium sulfite", "apples|sodium sulfite"),
+        ("casein (a milk protein), cocoa 10-12%", "casein|milk protein|cocoa"),
+        ("eggs from free-range hens. Allergens are underlined. High in fibre.", "eggs"),
         ("humectants (422 420)", "E422|E420"),
         ("niacin, Vit. B1, B2", "niacin|vitamin B1|vitamin B2"),
         ("Aqua, 1, 2-Hexanediol, Urea (910,000 ppm)", "Aqua|1, 2-Hexanediol|Urea"),

@@ -186,14 +186,18 @@ async def test_skin_advice_is_for_that_skin_and_for_cosmetics(scan):
     [("rice, zorblax", {"tree_nut": "likely"}), ("rice, coconut", {}), ("rice, zorblax (rice, salt)", {})],
 )
 async def test_a_packs_allergens_count_where_the_reader_is_silent(scan, monkeypatch, label, found):
-    identify = Knowledge.identify
+    identify_all = Knowledge.identify_all
 
-    def with_pack(self, text):
-        if text in ("zorblax", "coconut"):
-            return replace(identify(self, "rice"), name=text, source="A pack", allergens=("tree_nut",))
-        return identify(self, text)
+    def with_pack(self, texts):
+        texts = list(texts)
+        *records, rice = identify_all(self, [*texts, "rice"])
+        listed = replace(rice, source="A pack", allergens=("tree_nut",))
+        return tuple(
+            replace(listed, name=text) if text in ("zorblax", "coconut") else record
+            for text, record in zip(texts, records, strict=True)
+        )
 
-    monkeypatch.setattr(Knowledge, "identify", with_pack)
+    monkeypatch.setattr(Knowledge, "identify_all", with_pack)
     assert in_profile(await scan(label, "tree nuts")) == found
 
 

@@ -44,12 +44,12 @@ def find(packs: Installed, key: str) -> Record | None:
 
 def updated(ours: Record, packs: Installed, key: str) -> Record:
     """The core's record for a name, with what the packs know about that name and the core does not."""
-    listings = [listing for _, listing in packs.listings(key)]
-    ours = _with_new_bans(ours, _rules(packs, listings))
-    if core.find(key):
+    if packs.has_rules(key):  # a CAS number alone confirms no ban
+        ours = _with_new_bans(ours, _rules(packs, [listing for _, listing in packs.listings(key)]))
+    if core.find(key) or not (found := packs.listings(key)):
         return ours
     # The core knew it only after setting words aside, and those words may be where the allergen is.
-    return replace(ours, allergens=_distinct([ours.allergens, *(each.allergens for each in listings)]))
+    return replace(ours, allergens=_distinct([ours.allergens, *(each.allergens for _, each in found)]))
 
 
 def _with_new_bans(ours: Record, listed: Iterable[Rule]) -> Record:
@@ -59,7 +59,7 @@ def _with_new_bans(ours: Record, listed: Iterable[Rule]) -> Record:
         for rule in listed
         if rule.effect == "banned" and not rule.condition and (rule.market, rule.kind) not in known
     ]
-    return replace(ours, rules=(*ours.rules, *new))
+    return replace(ours, rules=(*ours.rules, *new)) if new else ours
 
 
 def _rules(packs: Installed, listings: Sequence[Listing]) -> tuple[Rule, ...]:

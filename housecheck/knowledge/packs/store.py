@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict
 from datetime import date
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ FILE_NAME = "packs.sqlite"
 # Raise this when the tables, `Listing` or `normalise` change, so that an older file is not misread.
 _FORMAT = 1
 _SHORTEST_KEY = 3
+_KEYS_REMEMBERED = 2048
+_QUERIES_BEFORE_LOADING_KEYS = 5000
 _SCHEMA = f"""
     PRAGMA user_version = {_FORMAT};
     CREATE TABLE packs (rank INTEGER, title TEXT PRIMARY KEY, date TEXT, credit TEXT, licence TEXT);
@@ -31,6 +34,9 @@ _FIND = """
     SELECT title, facts FROM names JOIN listings ON id = listing JOIN packs ON title = pack
     WHERE key = ? ORDER BY rank, is_alias, id
 """
+_HAS_RULES = (
+    """SELECT 1 FROM names JOIN listings ON id = listing WHERE key = ? AND instr(facts, '"rules":')"""
+)
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +46,27 @@ class Installed:
 
     def __init__(self, connection: sqlite3.Connection):
         self._connection = connection
+        self.listings = lru_cache(_KEYS_REMEMBERED)(self._listings)
+        self.sources = cache(self._sources)
+        self._asked = 0
 
-    def listings(self, key: str) -> list[tuple[str, Listing]]:
+    def _listings(self, key: str) -> list[tuple[str, Listing]]:
         """Everything listed under a normalised name, each with its pack's title."""
+        self._asked += 1
+        if self._asked > _QUERIES_BEFORE_LOADING_KEYS and key not in self._keys:
+            return []
         return [(title, _load(facts)) for title, facts in self._rows(_FIND, key)]
 
-    def sources(self) -> list[Source]:
+    def has_rules(self, key: str) -> bool:
+        """Far quicker than reading the listings to find that there are none."""
+        return bool(self._rows(_HAS_RULES, key))
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        """Most look-ups find nothing. Loading these would slow one scan, but soon pays in a batch."""
+        return frozenset(key for (key,) in self._rows("SELECT key FROM names"))
+
+    def _sources(self) -> list[Source]:
         rows = self._rows("SELECT title, date, credit, licence FROM packs ORDER BY rank")
         return [Source(title, date.fromisoformat(day), *terms) for title, day, *terms in rows]
 
