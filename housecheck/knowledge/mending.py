@@ -1,6 +1,6 @@
 """A second look at the entries that are no exact name, now that the names are at hand.
 
-Every repair must leave only exact names. One that guesses at damaged text is named in the label's doubts.
+What a repair names must be an exact name. One that guesses at damaged text is named in the label's doubts.
 """
 
 import re
@@ -11,34 +11,22 @@ from typing import NamedTuple
 from housecheck.knowledge.base import Knowledge
 from housecheck.knowledge.botanicals import starts_with_a_species
 from housecheck.knowledge.core import DISH
-from housecheck.knowledge.cuts import (
-    AND,
-    Name,
-    Unread,
-    around_the_unknown,
-    is_chemical,
-    run_together,
-    sharing_a_word,
-    with_head_of,
-    with_tail_of,
-)
+from housecheck.knowledge.cuts import AND, Name, Unread, sharing_a_word, with_head_of, with_tail_of
+from housecheck.knowledge.guesses import Guesser
 from housecheck.knowledge.record import Record
 from housecheck.knowledge.scraps import is_garbled, is_pack_text
-from housecheck.knowledge.shapes import respaced, respellings, strange_words
+from housecheck.knowledge.shapes import respaced, strange_words
 from housecheck.knowledge.wording import is_kind_of
 from housecheck.labels.model import Entry, Label
 from housecheck.text import shorten
 
 _MOST_CHARACTERS_MENDED = 2500
 _LONGEST_PAIR = 120
-_SHORTEST_RUN = 5
-_MOST_STRANGE_WORDS = 2
 _MOST_QUOTED = 5
 _LONGEST_QUOTE = 80
 _STRAY_LINKS = {**dict.fromkeys(("", ",", ".", "-", "/", ";", ":", "(", ")"), " "), "|": "|"}
 _ADDITIVE = re.compile(r"e ?\d{3}", re.IGNORECASE)
 _BARE_ADDITIVE = re.compile(r"\d{3,4}(?<!96)[a-h]?")  # "(296)" may be "(2%)"
-_STRAYS = re.compile(r"^(?:\d{1,2}|[a-z]) | (?:\d{1,2}(?:96)?|[a-z])$", re.IGNORECASE)
 _AND = re.compile(rf"[-, ]*(?:{AND})", re.IGNORECASE)
 
 
@@ -60,11 +48,8 @@ class _Mender:
         self._label = label
         self._entries = label.entries
         self._records = records
-        self._knowledge = knowledge
+        self._guesser = Guesser(label, knowledge)
         self._parents = {entry.parent for entry in label.entries}
-        self._allergens = {mention.allergen for mention in label.mentions}
-        self._allergens.update(each.allergen for each in label.suspects)
-        self._allergens.update(each.allergen for each in label.remarks)
         self._gives_numbers = any(_ADDITIVE.match(entry.text) for entry in label.entries)
         self._alone = {place: self._repair_alone(place) for place in self._unknown()}
         self._unmended = {place for place, repair in self._alone.items() if not repair}
@@ -110,7 +95,10 @@ class _Mender:
 
     def _describe(self, place: int, repair: _Repair) -> str:
         printed = ", ".join(entry.text for entry in self._entries[place : place + repair.width])
-        read = (self._exact(name.text) or self._respelled(name.text) or name for name in repair.names)
+        read = (
+            self._guesser.exact(name.text) or self._guesser.respelled(name.text) or name
+            for name in repair.names
+        )
         return f"{_quoted(printed)} as {_quoted(', '.join(name.text for name in read))}"
 
     def _is_scrap(self, place: int) -> bool:
@@ -124,32 +112,19 @@ class _Mender:
         beside = (each for each in (place - 1, place + 1) if 0 <= each < len(self._entries))
         return not any(self._entries[each].adrift and self._records[each] for each in beside)
 
-    def _exact(self, text: str) -> Name | None:
-        record = self._knowledge.listed(text)
-        return Name(text, record) if record else None
-
-    def _respelled(self, text: str) -> Name | None:
-        """The name that the text prints like, if there is only one."""
-        found = {name.record.name: name for name in map(self._exact, respellings(text)) if name}
-        return found.popitem()[1] if len(found) == 1 else None
-
-    def _by_shape(self, text: str) -> Name | None:
-        name = self._exact(text) or self._respelled(text)
-        return Name(text, name.record) if name else None
-
     def _repair_alone(self, place: int) -> _Repair | None:
         text = self._entries[place].text
-        if names := sharing_a_word(text, self._exact) or self._completed(place):
+        if names := sharing_a_word(text, self._guesser.exact) or self._completed(place):
             return _Repair(names, guessed=False)
         if numbered := self._numbered(place):
             return numbered
-        pieces = self._guess(text) or self._partly_read(text)
+        pieces = self._guesser.whole_of(text) or self._guesser.parts_of(text)
         return _Repair(pieces) if pieces else None
 
     def _numbered(self, place: int) -> _Repair | None:
         """An additive's bare number: in brackets after its name, or on a label that gives others so."""
         entry = self._entries[place]
-        name = self._exact(f"E{entry.text}") if _BARE_ADDITIVE.fullmatch(entry.text) else None
+        name = self._guesser.exact(f"E{entry.text}") if _BARE_ADDITIVE.fullmatch(entry.text) else None
         if not name:
             return None
         parent = None if entry.parent is None else self._records[entry.parent]
@@ -157,41 +132,13 @@ class _Mender:
             return _Repair([name], guessed=False)
         return _Repair([name]) if self._gives_numbers else None
 
-    def _guess(self, text: str, *, cutting: bool = True) -> list[Name]:
-        spaced = respaced(text)
-        whole = self._whole(text) or (self._whole(spaced) if spaced != text else None)
-        names = [whole] if whole else run_together(spaced, self._by_shape) if cutting else []
-        if len(names) > 1 and text.isalpha() and not all(is_chemical(name.record) for name in names):
-            return []  # two foods in one word make a third: "Weinhefe", "butterfish"
-        return names if self._are_plausible(names) else []
-
-    def _whole(self, text: str) -> Name | None:
-        name = self._by_shape(text) if strange_words(text) <= _MOST_STRANGE_WORDS else None
-        return name or self._without_strays(text)
-
-    def _partly_read(self, text: str) -> list[Name | Unread]:
-        pieces = around_the_unknown(text, self._by_shape) if len(text.split()) >= _SHORTEST_RUN else []
-        return pieces if self._are_plausible(pieces) else []
-
-    def _are_plausible(self, names: Sequence[Name | Unread]) -> bool:
-        """An allergen that the reader did not so much as suspect is a wrong guess: "soie" is no sole."""
-        return all(self._allergens.issuperset(name.record.allergens) for name in names if name.record)
-
-    def _without_strays(self, text: str) -> Name | None:
-        """A name beside a lone letter, a footnote's number, or a percentage whose sign was read as "96"."""
-        bare = _STRAYS.sub("", text)
-        name = self._by_shape(bare) if bare != text else None
-        # There a letter or a number makes another substance: vitamin K2, Yellow 5.
-        plain = name and name.record.origin in ("plant", "animal", "mixed") and not is_chemical(name.record)
-        return name if plain else None
-
     def _completed(self, place: int) -> list[Name]:
         """The entry with a word that it shares with its neighbour across an "and"."""
         text, name = self._entries[place].text, None
         if self._is_paired(place, place + 1):
-            name = with_tail_of(self._entries[place + 1].text, text, self._exact)
+            name = with_tail_of(self._entries[place + 1].text, text, self._guesser.exact)
         if not name and self._is_paired(place - 1, place):
-            name = with_head_of(self._entries[place - 1].text, text, self._exact)
+            name = with_head_of(self._entries[place - 1].text, text, self._guesser.exact)
         return [name] if name else []
 
     def _is_paired(self, first: int, second: int) -> bool:
@@ -201,16 +148,14 @@ class _Mender:
         if first < 0 or second == len(self._entries):
             return False
         one, other = self._entries[first], self._entries[second]
-        return (one.parent, one.precaution) == (other.parent, other.precaution) and len(
-            one.text + other.text
-        ) <= _LONGEST_PAIR
+        return (one.parent, one.precaution) == (other.parent, other.precaution) and _are_short(one, other)
 
     def _lost_a_bracket(self, place: int) -> bool:
         """ "Citrus Aurantium Dulcis (Orange Flower Extract" reads as one name within another."""
         pair = self._entries[place : place + 2]
         if len(pair) < 2 or pair[1].parent != place or place not in self._unmended:
             return False
-        return starts_with_a_species(pair[0].text) and len(pair[0].text + pair[1].text) <= _LONGEST_PAIR
+        return starts_with_a_species(pair[0].text) and _are_short(*pair)
 
     def _repair_pair(self, place: int) -> _Repair | None:
         """This entry and the next, where a stray comma or line break stands inside a name."""
@@ -224,11 +169,15 @@ class _Mender:
         text = first.text + _STRAY_LINKS[second.link] + second.text
         if strange_words(respaced(text).replace("|", "l")):  # the search is in vain where a word is misspelt
             return None
-        names = self._guess(text, cutting=not any(self._records[place : place + 2]))
+        names = self._guesser.whole_of(text, cutting=not any(self._records[place : place + 2]))
         # Where the unknown half was merely set aside, as "small white" is beside "bean", nothing was joined.
         known = {record.name for record in self._records[place : place + 2] if record}
         joined = names and not any(name.record.name in known or name.record.purpose == DISH for name in names)
         return _Repair(names, width=2) if joined else None
+
+
+def _are_short(*entries: Entry) -> bool:
+    return sum(len(entry.text) for entry in entries) <= _LONGEST_PAIR
 
 
 def _quoted(text: str) -> str:

@@ -130,7 +130,11 @@ def _made_into(record: Record, senses: list[Sense]) -> Record | None:
     if not names:
         return record
     product = core.find(normalise(names.pop()))
-    return made_from(product, record) if product and not names else None
+    if names or not product:
+        return None
+    if product.purpose == core.DISH:  # the food is still in it, and so is the law on that food
+        product = replace(product, rules=record.rules, concerns=record.concerns or product.concerns)
+    return made_from(product, record)
 
 
 @lru_cache(maxsize=256)  # each layer, and each way of reading a name, asks again

@@ -63,5 +63,6 @@ def test_a_treated_food_is_a_dish_that_may_hold_more(identify, text):
 def test_a_composed_name_keeps_what_each_part_implies(identify):
     assert {"milk", "tree_nut"} <= {*identify("yogurt coated pecans").allergens}
     assert identify("bacon topped potatoes").diet == "slaughter"
+    assert identify("titanium dioxide base").rules == identify("titanium dioxide").rules != ()
     assert identify("pecan milk").allergens == ("tree_nut",)
     assert "coconut" in identify("coconut glycerin").families
