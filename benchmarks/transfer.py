@@ -8,6 +8,7 @@ import asyncio
 import csv
 import io
 import json
+import os
 import random
 import tempfile
 import time
@@ -27,11 +28,16 @@ from housecheck.settings import Settings
 ACTOR = Actor(name="Benchmark", via="command line")
 
 
+def cpu_seconds() -> float:
+    """With that of the processes that read workbooks and long sheets."""
+    return sum(os.times()[:4])
+
+
 @contextmanager
 def timed(what: str) -> Iterator[None]:
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall, cpu = time.perf_counter(), cpu_seconds()
     yield
-    print(f"{what:<42}{time.perf_counter() - wall:6.2f} s wall {time.process_time() - cpu:6.2f} s CPU")
+    print(f"{what:<42}{time.perf_counter() - wall:6.2f} s wall {cpu_seconds() - cpu:6.2f} s CPU")
 
 
 def scored_sheet(texts: list[str], rows: int) -> bytes:
