@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 import numpy as np
 from qdrant_client import QdrantClient, models
 from qdrant_client.http.exceptions import UnexpectedResponse
+from qdrant_client.local.qdrant_local import QdrantLocal
 
 from housecheck.errors import ServiceError
 from housecheck.settings import Settings
@@ -14,6 +15,7 @@ from housecheck.storage.embedder import FLOAT, embedder
 from housecheck.storage.embedding_model import DIMENSIONS
 
 _SERVER_SECONDS = 5
+_RESERVED_POINTS = 32_768
 
 warnings.filterwarnings("ignore", "Local mode is not recommended")
 
@@ -76,8 +78,14 @@ class Vectors:
                 # Another process may create it first. Any other refusal shows in the next request.
                 with suppress(UnexpectedResponse):
                     self._qdrant.create_collection(collection, config)
+                self._reserve_room(collection)
             self._collections.add(collection)
             yield
+
+    def _reserve_room(self, collection: str) -> None:
+        """Growing its own matrix, the embedded Qdrant takes four times the vectors' size. Zeros take none."""
+        if isinstance(embedded := self._qdrant._client, QdrantLocal):
+            embedded.collections[collection].vectors[""] = np.zeros((_RESERVED_POINTS, DIMENSIONS), FLOAT)
 
 
 def _floats(vector: bytes) -> list[float]:

@@ -229,3 +229,13 @@ async def test_only_the_newest_learned_names_stay_in_memory(semantic, start, mon
         assert f"name {number}" in (names := await held(index))
         assert min(number + 1, 2) <= len(names) <= 4
     assert await held(await start()) == {"name 7", "name 8"}
+
+
+def test_the_embedded_qdrant_never_copies_its_matrix_to_grow(semantic, monkeypatch):
+    from housecheck.storage.vectors import Vectors
+
+    vectors = Vectors(Settings())
+    monkeypatch.delattr("numpy.resize")
+    vectors.store("names", {number: vectors.embed(text) for number, text in enumerate(LEARNED)})
+    [found] = vectors.nearest("names", [vectors.embed("yuzu")], 10)
+    assert (len(found), max(found, key=found.get)) == (3, 1)
