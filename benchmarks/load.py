@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import json
 import os
 import random
 import subprocess
@@ -13,8 +14,9 @@ from statistics import quantiles
 from string import ascii_lowercase
 from time import perf_counter
 
-from sqlalchemy import text
+from sqlalchemy import func, select, text
 
+from benchmarks.duplicates import ACTOR, PLANTED, REPEATED, sheet
 from benchmarks.harness import (
     deciders,
     models,
@@ -30,6 +32,7 @@ from graphs.services import Services
 from housecheck.settings import Settings
 from housecheck.storage import embedding_model
 from housecheck.storage.database import READERS
+from housecheck.storage.tables.index import index_entries
 from tests.support import postgres
 from tests.support.slack import SlackStandIn
 from tests.support.slack.delivery import Ack
@@ -37,11 +40,13 @@ from tests.support.slack.person import Person
 
 MOST_MEGABYTES = 400
 MOST_GROWTH_MEGABYTES = 10
-MOST_CONNECTIONS = READERS + 4
+MOST_CONNECTIONS = READERS + 5
 _FOODS = "wheat flour,sugar,whey,palm oil,salt,soy lecithin,cocoa butter,egg,rice,citric acid,hazelnuts,E471"
 _WAVE = 50
+_REPORTS = Path(__file__).parent / "data/reports_held_out.jsonl"
 _PARTS = {
-    "Slack, storage and both graphs": "import cli.serving, graphs.scanner, graphs.triage",
+    "Slack, storage and both graphs": "from housecheck.lazy_exports import defer_exports; defer_exports(); "
+    "import cli.serving, graphs.scanner, graphs.triage",
     "Groq's SDK": "import housecheck.providers.groq",
     "Claude's SDK": "import housecheck.providers.claude",
     "Gemini's SDK": "import housecheck.providers.gemini",
@@ -109,7 +114,9 @@ async def crowd(slack: SlackStandIn, services: Services, people: list[Person]) -
     most = acknowledged(await asyncio.gather(*requests), f"{len(people)} people scan and click at once")
     await slack.until(lambda: answers(slack) == len(people))
     first = perf_counter() - started
-    await slack.until(lambda: len(slack.calls_to("response_url")) - replies == 2 * len(people))
+    again = (person.click(buttons["Approve"]) for person, buttons in zip(people, cards.values(), strict=True))
+    most = max(most, acknowledged(await asyncio.gather(*again), "  all click again while the models work"))
+    await slack.until(lambda: len(slack.calls_to("response_url")) - replies == 3 * len(people))
     await require_one_report(slack, services, channel)
     print(f"  first answers in {first:.1f} s; the models' and the plan in {perf_counter() - started:.1f} s")
     for person, item_id in zip(people, cards, strict=True):
@@ -201,7 +208,32 @@ async def soak(slack: SlackStandIn, pid: int, scans: int, replies_each: int) -> 
     return sizes
 
 
-async def memory(scans: int, *, everything: bool) -> None:
+async def use_everything(slack: SlackStandIn, services: Services, pid: int, items: int) -> None:
+    """Has the server write a plan and its PDF, index a registry, and check a report against it."""
+    person = slack.person("caretaker")
+    channel = slack.channel("repairs", [person])
+    _, cards = await open_review(slack, services, channel, 1)
+    for buttons in cards.values():
+        await person.click(buttons["Approve"])
+    await require_one_report(slack, services, channel)
+    print(f"After a review: {megabytes(pid):.0f} MB")
+    reports = [json.loads(line)["text"] for line in _REPORTS.read_text("utf-8").splitlines()]
+    await services.transfer.import_file("items.csv", sheet([each[:150] for each in reports], items), ACTOR)
+
+    async def indexed() -> bool:
+        """The server looks for new items once a minute."""
+        await asyncio.sleep(2)
+        async with services.database.read() as connection:
+            return await connection.scalar(select(func.count(index_entries.c.vector))) >= items
+
+    await slack.until(indexed)
+    await person.command(f"/triage add {REPEATED}")
+    await person.sees(PLANTED)
+    print(f"With {items:,} items indexed: {megabytes(pid):.0f} MB")
+    slack.calls.clear()
+
+
+async def memory(scans: int, items: int, *, everything: bool) -> None:
     with scratch(), models(latency=False) as providers:
         if everything:
             require(embedding_model.is_in(Settings().embedding_folder), "Run housecheck doctor first.")
@@ -210,8 +242,12 @@ async def memory(scans: int, *, everything: bool) -> None:
         else:
             for name in [name for name in os.environ if name.endswith("_API_KEY")]:
                 del os.environ[name]
-        async with SlackStandIn(deadline=30, patience=180) as slack, serving(slack) as servers:
-            sizes = await soak(slack, servers.running[0].pid, scans, 2 if everything else 1)
+        async with SlackStandIn(deadline=30, patience=900) as slack, serving(slack) as servers:
+            pid = servers.running[0].pid
+            if everything:
+                async with Services(Settings(semantic_index=False)) as services:
+                    await use_everything(slack, services, pid, items)
+            sizes = await soak(slack, pid, scans, 2 if everything else 1)
         require(bool(providers.requests) == everything, "The models were not used as intended.")
     require_flat(sizes)
 
@@ -249,10 +285,13 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=["crowd", "memory", "memory-with-models", "memory-of-core"])
     parser.add_argument("--people", type=int, default=200)
     parser.add_argument("--scans", type=int, default=50_000)
+    parser.add_argument("--items", type=int, default=10_000, help="the registry of memory-with-models")
     arguments = parser.parse_args()
     if arguments.part == "crowd":
         asyncio.run(crowds(arguments.people))
     elif arguments.part == "memory-of-core":
         asyncio.run(memory_of_core(arguments.scans))
     else:
-        asyncio.run(memory(arguments.scans, everything=arguments.part == "memory-with-models"))
+        asyncio.run(
+            memory(arguments.scans, arguments.items, everything=arguments.part == "memory-with-models")
+        )
