@@ -53,6 +53,7 @@ async def test_an_alert_goes_to_the_maintenance_channel(slack, start_bot, ana, m
         if "scheduled" in available:
             await ana.command("/triage schedule daily 23:00", channels["scheduled"])
         if "triaged" in available:
+            await add(bot.services, "Door squeaks")
             await triage(slack, bot, ana, channel=channels["triaged"])
         await settled(slack, bot)
         await ana.command(f"/triage add {GAS}", channels["reported"])

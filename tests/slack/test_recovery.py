@@ -83,6 +83,7 @@ async def test_a_crash_between_posting_and_recording_repeats_a_message_but_never
 
 
 async def test_a_pdf_that_was_uploaded_but_not_shared_is_sent_again(slack, bot, ana):
+    await add(bot.services, "Door squeaks", "LU/LI")
     slack.faults.outage("files.completeUploadExternal", times=1)
     briefing = await triage(slack, bot, ana)
     assert len(files(slack.thread(briefing))) == 1
