@@ -18,7 +18,7 @@ from housecheck.scans.request import ScanRequest
 from housecheck.text import count
 
 if TYPE_CHECKING:
-    from housecheck.products.label import ProductLabel
+    from housecheck.products.label import ProductLabel, ProductScan
 
 LabelText = Annotated[
     list[str] | None, typer.Argument(help="The ingredient list, or a barcode. It can also be piped in.")
@@ -66,13 +66,20 @@ async def scan(
     from housecheck.reports.product import product_document
 
     label = await given_label(services, text, file, photo, barcode, kind)
-    result = await services.products.scan(label, profile)
+    result = await services.products.scan(label, profile, on_first_answer=None if as_json else _say_verdict)
     if as_json:
         print_json(result)
     else:
         show(product_document(result))
     if pdf:
         save_pdf(product_document(result, full=True), pdf)
+
+
+async def _say_verdict(first: "ProductScan") -> None:
+    """Before any model's SDK is loaded, which takes longer than its answer."""
+    from housecheck.reports.scan import headline
+
+    hint(f"By the rules, so far: {headline(first)}. Asking the models…")
 
 
 async def given_label(

@@ -1,39 +1,27 @@
 """The scan graph. It is never checkpointed: it takes milliseconds, and its state holds health data."""
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Hashable
 
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
 
-from agents.scan.analysis import analyse
-from agents.scan.critic import criticise
-from agents.scan.research import research
 from agents.scan.state import MAX_RETRIES, ScanContext, ScanState
 from agents.scan.supervisor import Step, next_step
+from graphs.scan_walk import AGENTS, Agent
 
-Agent = Callable[[ScanState, ScanContext], Awaitable[ScanState]]
-
-_AGENTS: dict[str, Agent] = {"research": research, "analysis": analyse, "critic": criticise}
 _MOST_STEPS = 2 + 2 * (1 + MAX_RETRIES)
 
 
 def build_scan() -> CompiledStateGraph[ScanState, ScanContext]:
     graph = StateGraph(ScanState, context_schema=ScanContext)
-    routes: dict[Hashable, str] = {**{name: name for name in _AGENTS}, "done": END}
-    for name, agent in _AGENTS.items():
+    routes: dict[Hashable, str] = {**{name: name for name in AGENTS}, "done": END}
+    for name, agent in AGENTS.items():
         _add_agent(graph, name, agent)
     # The supervisor is the edge out of every node, which takes half the steps of a node of its own.
-    for name in (START, *_AGENTS):
+    for name in (START, *AGENTS):
         graph.add_conditional_edges(name, supervisor, routes)
     return graph.compile(checkpointer=False, name="scan").with_config(recursion_limit=_MOST_STEPS)
-
-
-async def walk(state: ScanState, *, context: ScanContext) -> ScanState:
-    """The same agents and supervisor in half of LangGraph's time, for batches and provisional answers."""
-    while (step := next_step(state)) != "done":
-        state = state | await _AGENTS[step](state, context)
-    return state
 
 
 async def supervisor(state: ScanState) -> Step:

@@ -5,16 +5,17 @@ import logging
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from agents.scan.research import NO_MEMORY
 from agents.scan.state import ScanContext, ScanState
-from graphs.scan import build_scan, walk
+from graphs.scan_walk import walk
+from graphs.tracing import set_tracing
 from housecheck.clock import Clock
 from housecheck.errors import HousecheckError, InputError, StorageError
 from housecheck.knowledge.base import Knowledge
-from housecheck.knowledge.record import Market
 from housecheck.people.profile import Profile
 from housecheck.providers.interface import ModelCall
 from housecheck.providers.models import Models
@@ -22,9 +23,12 @@ from housecheck.scans.assessment import failure
 from housecheck.scans.request import BadRow, ScanRequest
 from housecheck.scans.result import ScanResult
 from housecheck.scans.watchlist import Watchlist, watchlist_for
+from housecheck.settings import Settings
 from housecheck.turnstile import Turnstile
 
 if TYPE_CHECKING:
+    from langgraph.graph.state import CompiledStateGraph
+
     from housecheck.knowledge.learned import Learned
 
 FirstAnswer = Callable[[ScanResult], Awaitable[object]]
@@ -51,16 +55,23 @@ class Scanner:
         models: Models,
         learned: "Callable[[], Learned]",
         clock: Clock,
-        market: Market | None,
+        settings: Settings,
         turnstile: Turnstile,
     ) -> None:
         self._knowledge = knowledge
         self._models = models
         self._learned = learned
         self._clock = clock
-        self._market = market
+        self._settings = settings
         self._turnstile = turnstile
-        self._graph = build_scan()
+
+    @cached_property
+    def _graph(self) -> "CompiledStateGraph[ScanState, ScanContext]":
+        """LangGraph takes a second to import, and neither a batch nor a first answer needs it."""
+        from graphs.scan import build_scan
+
+        set_tracing(self._settings)
+        return build_scan()
 
     async def scan(
         self,
@@ -110,7 +121,8 @@ class Scanner:
 
     def _completed(self, request: ScanRequest) -> ScanRequest:
         """With an id, and with the site's market unless the profile names one."""
-        profile = request.profile.model_copy(update={"market": request.profile.market or self._market})
+        market = request.profile.market or self._settings.market
+        profile = request.profile.model_copy(update={"market": market})
         return request.model_copy(update={"id": request.id or uuid4().hex[:12], "profile": profile})
 
     async def _scan_row(self, row: ScanRequest | BadRow, effort: Effort) -> ScanResult:

@@ -6,7 +6,6 @@ from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, Self, TypeVar
 
-from graphs.tracing import set_tracing
 from housecheck.clock import Clock
 from housecheck.lazy_exports import defer_exports
 from housecheck.settings import Settings
@@ -114,13 +113,12 @@ class Services:
     def scanner(self) -> Scanner:
         from graphs.scanner import Scanner
 
-        set_tracing(self.settings)
         return Scanner(
             self.knowledge,
             self.models,
             lambda: self.learned,
             self.clock,
-            self.settings.market,
+            self.settings,
             self.turnstile,
         )
 

@@ -112,7 +112,7 @@ async def _upkeep(services: Services) -> AsyncIterator[None]:
 
     async def work() -> None:
         await asyncio.sleep(_GREETING_SECONDS)
-        for module in ("graphs.scanner", "graphs.triage"):
+        for module in ("graphs.scan", "graphs.scanner", "graphs.triage"):
             await asyncio.to_thread(import_module, module)
         await services.models.warm()
         while True:
