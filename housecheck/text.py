@@ -22,12 +22,17 @@ def accept(text: str, *, what: str, limit: int) -> str:
     """People's text as we keep it: trimmed, within its limit, and free of control characters."""
     if len(text) > limit:
         raise InputError(f"The {what} has {len(text):,} characters; the limit is {limit:,}.")
-    return _CONTROL.sub(" ", text).strip()
+    return printable(text).strip()
+
+
+def printable(text: str) -> str:
+    """Without control characters, or the halves of characters that no encoding can write."""
+    return _CONTROL.sub(" ", text)
 
 
 def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters."""
-    line = " ".join(text.split())
+    line = " ".join(printable(text).split())
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 

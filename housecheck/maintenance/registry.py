@@ -16,7 +16,9 @@ from housecheck.maintenance.vocabulary import Category
 from housecheck.people.actor import Actor
 from housecheck.storage.database import Database
 from housecheck.storage.tables.items import item_events, items
-from housecheck.text import fold
+from housecheck.text import accept, fold
+
+SEARCH_LIMIT = 2_000
 
 
 class Registry:
@@ -55,7 +57,7 @@ class Registry:
             found = await load_items(connection, self._clock, *where)
         if statuses:
             found = [item for item in found if item.status in statuses]
-        for word in fold(words).split():
+        for word in set(fold(accept(words, what="search", limit=SEARCH_LIMIT)).split()):
             found = [item for item in found if word in _searched(item)]
         return by_priority(found)
 

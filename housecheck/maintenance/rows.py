@@ -13,10 +13,11 @@ from housecheck.maintenance.items import Item, Status, StoredItem, standing
 from housecheck.storage.tables.items import items
 from housecheck.storage.tables.removed_items import removed_items
 from housecheck.storage.tables.source_ids import source_ids
-from housecheck.text import fold, shorten
+from housecheck.text import accept, fold, shorten
 from housecheck.turns import map_in_turns
 
 NOT_DONE = items.c.status != Status.DONE
+ID_LIMIT = 500
 _TYPED_ID = re.compile(r"#?([A-Z]{2})?[- ]?0*([0-9]{1,9})")
 _ID_PART = re.compile(r"[^\W\d_]+|[1-9][0-9]*|0(?![0-9])")
 _FIELDS = tuple(StoredItem.model_fields)
@@ -45,7 +46,8 @@ async def find_item(connection: AsyncConnection, clock: Clock, typed: str) -> It
 
     A wrong prefix finds nothing: it may be a wrong number.
     """
-    written, reading, found = typed.strip().upper(), id_reading(typed), []
+    typed = accept(typed, what="id", limit=ID_LIMIT)
+    written, reading, found = typed.upper(), id_reading(typed), []
     if match := _TYPED_ID.fullmatch(written):
         found = await load_items(connection, clock, items.c.number == int(match[2]))
         found = [item for item in found if item.id.startswith(match[1] or "")]

@@ -13,6 +13,7 @@ from housecheck.text import accept, fold, shorten
 
 MAX_TERMS = 100
 MAX_TERM_LENGTH = 200
+MAX_TYPED = 25_000
 
 # A comma between digits belongs to a chemical name, as in 1,2-hexanediol, unless an E number ends there.
 _SEPARATOR = re.compile(r"[;|\n\r\t，、]|(?<!\d),|,(?!\d)|(?<=\d{3}),")
@@ -81,7 +82,7 @@ class Profile(BaseModel):
 def _terms(text: str) -> dict[str, str]:
     """Each once, as typed, by its folded form."""
     terms: dict[str, str] = {}
-    for part in _SEPARATOR.split(text):
+    for part in _SEPARATOR.split(accept(text, what="profile", limit=MAX_TYPED)):
         for term in names_in(" ".join(accept(part, what="allergy", limit=MAX_TERM_LENGTH).split())):
             terms.setdefault(fold(term), term)
         if len(terms) > MAX_TERMS:

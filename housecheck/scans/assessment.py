@@ -16,6 +16,7 @@ from housecheck.scans.request import ScanRequest
 from housecheck.scans.result import RULES, Reason, Review, Risk, ScanResult, Topic, Verdict, Weight
 from housecheck.scans.verdict import heaviest_first, risk_of, verdict_of
 from housecheck.scans.watchlist import Watchlist, watchlist_for
+from housecheck.text import printable
 
 _UNREVIEWED = Review(result="escalated")
 _MOST_UNKNOWN_NAMED = 10
@@ -48,7 +49,7 @@ def assess(request: ScanRequest, facts: Facts, knowledge: Knowledge, today: date
         reasons=reasons,
         explanation=advice(reasons, personal=bool(checked_for), market=profile.market),
         title=request.title,
-        label=request.text,
+        label=printable(request.text),
         unconfirmed=request.unconfirmed,
         kind=facts.kind,
         market=profile.market,
