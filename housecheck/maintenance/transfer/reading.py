@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import partial
+from threading import Event
 from typing import NamedTuple
 
 from housecheck.clock import Clock
@@ -20,7 +21,6 @@ from housecheck.sheets.model import Row, Sheet, key
 from housecheck.text import shorten
 
 _DATE_FIELDS = (*archive.DATE_COLUMNS, "repeat_start", "repeat_end", "started_at", "archived")
-_ROWS_AT_ONCE = 200
 _TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum")
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first"}
 
@@ -32,7 +32,11 @@ class _Share(NamedTuple):
 
 
 def read_entries(
-    sheet: Sheet, clock: Clock, columns: Mapping[str, str], date_order: DateOrder | None
+    sheet: Sheet,
+    clock: Clock,
+    columns: Mapping[str, str],
+    date_order: DateOrder | None,
+    abandoned: Event | None = None,
 ) -> tuple[list[Entry], ImportResult]:
     chosen, is_archive, notes = split(columns), archive.is_archive(sheet.columns), list(sheet.notes)
     layout = lay_out(sheet.columns, chosen.columns)
@@ -56,7 +60,8 @@ def read_entries(
     conventions = Conventions(
         layout, Dates(date_order, clock), words, scales, clock, clock.now(), clock.today()
     )
-    entries = _entries(sheet, conventions, result, is_archive=is_archive)
+    shares = in_shares(partial(_read, conventions, is_archive), sheet.rows, abandoned)
+    entries = _entries(shares, conventions, result)
     result.problems.sort(key=lambda problem: problem.row)
     result.notes += _remarks(entries, conventions, result.already_present)
     return entries, result
@@ -97,11 +102,9 @@ def _scales(
     return scales
 
 
-def _entries(
-    sheet: Sheet, conventions: Conventions, result: ImportResult, *, is_archive: bool
-) -> list[Entry]:
+def _entries(shares: list[_Share], conventions: Conventions, result: ImportResult) -> list[Entry]:
     entries: dict[str, Entry] = {}
-    for share in in_shares(partial(_read, conventions, is_archive), sheet.rows):
+    for share in shares:
         result.problems += share.problems
         conventions.settled |= share.settled
         for entry in share.entries:
@@ -116,19 +119,18 @@ def _entries(
 
 def _read(conventions: Conventions, is_archive: bool, rows: list[Row]) -> _Share:
     share, parsers = _Share([], [], conventions.settled), archive.parsers_for(conventions.dates)
-    for start in range(0, len(rows), _ROWS_AT_ONCE):
-        checked = []
-        for row in rows[start : start + _ROWS_AT_ONCE]:
-            try:
-                if row.problem:
-                    raise InputError(row.problem)
-                if is_archive and (entry := archive.restored(row, parsers, conventions.clock)):
-                    share.entries.append(entry)
-                else:
-                    checked.append(check_row(row, conventions))
-            except InputError as error:
-                share.problems.extend(Problem(row=row.number, message=message) for message in error.args)
-        share.entries.extend(everyday_entries(checked, conventions))
+    checked = []
+    for row in rows:
+        try:
+            if row.problem:
+                raise InputError(row.problem)
+            if is_archive and (entry := archive.restored(row, parsers, conventions.clock)):
+                share.entries.append(entry)
+            else:
+                checked.append(check_row(row, conventions))
+        except InputError as error:
+            share.problems.extend(Problem(row=row.number, message=message) for message in error.args)
+    share.entries.extend(everyday_entries(checked, conventions))
     share.entries.sort(key=lambda entry: entry.row)
     return share
 

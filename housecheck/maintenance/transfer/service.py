@@ -1,6 +1,7 @@
 """Import and export, as front ends use them."""
 
 import asyncio
+import threading
 from collections.abc import Iterable, Mapping
 from pathlib import PurePath
 from typing import Any, get_args
@@ -46,9 +47,15 @@ class Transfer:
 
         Bad rows come back as `problems`; a file that cannot be read at all raises `InputError`.
         """
-        chosen = columns or {}
+        chosen, abandoned = columns or {}, threading.Event()
         sheet = await asyncio.to_thread(read_sheet, name, content, expected(chosen))
-        entries, result = await asyncio.to_thread(read_entries, sheet, self._clock, chosen, date_order)
+        try:
+            entries, result = await asyncio.to_thread(
+                read_entries, sheet, self._clock, chosen, date_order, abandoned
+            )
+        finally:
+            # A thread outlives its cancelled task, and the process cannot end before it.
+            abandoned.set()
         result.dry_run = dry_run
         if not result.problems:
             source = accept(shorten(PurePath(name).name, 100), what="file name", limit=100)

@@ -3,11 +3,11 @@
 import gc
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from subprocess import DEVNULL, PIPE, Popen
+from threading import Event
 from typing import TypeVar
 
 from housecheck.sheets.model import Row
@@ -16,33 +16,45 @@ _Result = TypeVar("_Result")
 
 HEAD_START = 1_600
 """About as many rows as this process reads while the other one starts and reports."""
+ROWS_AT_ONCE = 200
 
 
-def in_shares(read: Callable[[list[Row]], _Result], rows: list[Row]) -> list[_Result]:
-    """`read` of each share, in order. It must pickle, and so must its result."""
+def in_shares(
+    read: Callable[[list[Row]], _Result], rows: list[Row], abandoned: Event | None
+) -> list[_Result]:
+    """`read` of each few rows, in order. It must pickle, and so must its result.
+
+    Whatever the other process fails to read is read here. Both stop once `abandoned` is set.
+    """
     if len(rows) < 3 * HEAD_START or (os.cpu_count() or 1) < 2:
-        return [read(rows)]
+        return _in_steps(read, rows, abandoned)
     middle = (len(rows) + HEAD_START) // 2
-    rest = partial(read, rows[middle:])
     try:
-        job = pickle.dumps(rest)
-    except pickle.PicklingError:  # a time zone that was read from a file has no name to go by
-        return [read(rows)]
-    with ThreadPoolExecutor(1) as waiting:
-        elsewhere = waiting.submit(_elsewhere, job)
-        first, answer = read(rows[:middle]), elsewhere.result()
-    return [first, pickle.loads(answer) if answer else rest()]
+        job = pickle.dumps((read, rows[middle:]))
+        # Not multiprocessing: a fork is unsafe among threads, and a spawn imports the whole program again.
+        other = Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    except (pickle.PicklingError, OSError):  # a time zone that was read from a file does not pickle
+        return _in_steps(read, rows, abandoned)
+    with other, ThreadPoolExecutor(1) as waiting:
+        exchange = waiting.submit(other.communicate, job)
+        try:
+            first, (answer, _) = _in_steps(read, rows[:middle], abandoned), exchange.result()
+        finally:
+            other.kill()
+    return first + (_in_steps(read, rows[middle:], abandoned) if other.returncode else pickle.loads(answer))
 
 
-def _elsewhere(job: bytes) -> bytes | None:
-    # Not multiprocessing: a fork is unsafe among threads, and a spawn imports the whole program again.
-    try:
-        command = [sys.executable, "-P", "-m", __name__]
-        return subprocess.run(command, input=job, capture_output=True, check=True).stdout
-    except (OSError, subprocess.CalledProcessError):
-        return None
+def _in_steps(
+    read: Callable[[list[Row]], _Result], rows: list[Row], abandoned: Event | None = None
+) -> list[_Result]:
+    results = []
+    for start in range(0, len(rows), ROWS_AT_ONCE):
+        if abandoned and abandoned.is_set():
+            raise CancelledError
+        results.append(read(rows[start : start + ROWS_AT_ONCE]))
+    return results
 
 
 if __name__ == "__main__":
     gc.disable()
-    sys.stdout.buffer.write(pickle.dumps(pickle.loads(sys.stdin.buffer.read())()))
+    sys.stdout.buffer.write(pickle.dumps(_in_steps(*pickle.loads(sys.stdin.buffer.read()))))
