@@ -15,6 +15,7 @@ ROW_LIMIT = 100_000
 COLUMN_LIMIT = 500
 NAME_LIMIT = 200
 EMPTY = "The file is empty."
+TOO_MANY_ROWS = "The file has more than {:,} rows, which is the limit. Split it."
 
 _NOT_THE_NAME = re.compile(r"(?<=.)\([^()]{0,40}\)|[\W_]")
 
@@ -51,7 +52,7 @@ def column_name(written: str) -> str:
 def within_limit(rows: Iterable[Row]) -> Iterator[Row]:
     for position, row in enumerate(rows):
         if position == ROW_LIMIT:
-            raise InputError(f"The file has more than {ROW_LIMIT:,} rows, which is the limit. Split it.")
+            raise InputError(TOO_MANY_ROWS.format(ROW_LIMIT))
         yield row
 
 

@@ -3,16 +3,25 @@
 import io
 import json
 import re
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
 from datetime import date
 from zipfile import BadZipFile, ZipFile
 
-from housecheck.errors import InputError
+from housecheck.errors import InputError, ServiceError
 from housecheck.sheets import workbook_cells
 from housecheck.sheets.grid import HEAD_ROWS, Expected, Record, find_header, guarded, to_sheet, unguarded
-from housecheck.sheets.model import EMPTY, MEGABYTE, ROW_LIMIT, UNPACKED_LIMIT, Sheet, check_width
+from housecheck.sheets.model import (
+    EMPTY,
+    MEGABYTE,
+    ROW_LIMIT,
+    TOO_MANY_ROWS,
+    UNPACKED_LIMIT,
+    Sheet,
+    check_width,
+)
 
 _SPECIAL_STARTS = ("=", "+", "-", "@", "#")
 # XlsxWriter garbles some text that looks like the format's "_x000D_". An invisible joiner prevents that.
@@ -20,10 +29,13 @@ _JOINER = "\u2060"
 _LIKE_AN_ESCAPE = re.compile(f"_(?={_JOINER}*x[0-9A-Fa-f]{{4}})")
 _LIKE_AN_ESCAPE_JOINED = re.compile(_LIKE_AN_ESCAPE.pattern + _JOINER)
 _LEAST_MEMORY, _MEMORY_PER_UNPACKED_BYTE = 300 * MEGABYTE, 8
+_LEAST_SECONDS, _SECONDS_PER_UNPACKED_MEGABYTE = 60, 2
+_MOST_RECORDS = HEAD_ROWS + ROW_LIMIT
+# How a process ends when Rust finds no memory: by a signal, and on Windows by a status.
+_ABORTED = (-signal.SIGABRT, 0xC0000409)
 _DAMAGED = "The file is damaged, or is no XLSX workbook. Save it again as XLSX or CSV."
-_SPRAWLING = (
-    "The workbook takes too much memory to read. Delete any cells far from the table, or save it as CSV."
-)
+_SPRAWLING = "The workbook takes too much {} to read. Delete any cells far from the table, or save it as CSV."
+_STOPPED = "The workbook's reader stopped ({}). Try again, or save it as CSV."
 
 
 def read_workbook(content: bytes, expected: Expected) -> Sheet:
@@ -31,6 +43,8 @@ def read_workbook(content: bytes, expected: Expected) -> Sheet:
     title, records, others = _best_worksheet(content, expected)
     if not records:
         raise InputError(EMPTY)
+    if len(records) > _MOST_RECORDS:
+        raise InputError(TOO_MANY_ROWS.format(ROW_LIMIT))
     head, width = records[:HEAD_ROWS], max(len(record.cells) for record in records)
     if found := find_header(head, expected):
         header = found.record
@@ -102,15 +116,27 @@ def _worksheets(content: bytes) -> dict[str, list[tuple[int, list[str]]]]:
     if unpacked > UNPACKED_LIMIT:
         size, limit = unpacked // MEGABYTE, UNPACKED_LIMIT // MEGABYTE
         raise InputError(f"The workbook unpacks to {size:,} MB; the limit is {limit} MB.")
-    limits = (_LEAST_MEMORY + _MEMORY_PER_UNPACKED_BYTE * unpacked, HEAD_ROWS + ROW_LIMIT + 1)
+    sheets: dict[str, list[tuple[int, list[str]]]] = json.loads(_read_elsewhere(content, unpacked))
+    return sheets
+
+
+def _read_elsewhere(content: bytes, unpacked: int) -> bytes:
+    limits = (_LEAST_MEMORY + _MEMORY_PER_UNPACKED_BYTE * unpacked, _MOST_RECORDS + 1)
+    seconds = _LEAST_SECONDS + _SECONDS_PER_UNPACKED_MEGABYTE * (unpacked // MEGABYTE)
     # -P keeps files in the current folder from being imported.
     command = [sys.executable, "-P", "-m", workbook_cells.__name__, *map(str, limits)]
-    reader = subprocess.run(command, input=content, capture_output=True)
-    if reader.returncode:
-        too_large = reader.returncode < 0 or reader.returncode == workbook_cells.TOO_LARGE
-        raise InputError(_SPRAWLING if too_large else _DAMAGED)
-    sheets: dict[str, list[tuple[int, list[str]]]] = json.loads(reader.stdout)
-    return sheets
+    try:
+        return subprocess.run(command, input=content, capture_output=True, check=True, timeout=seconds).stdout
+    except subprocess.TimeoutExpired:
+        raise InputError(_SPRAWLING.format("time")) from None
+    except subprocess.CalledProcessError as error:
+        if error.returncode == workbook_cells.DAMAGED:
+            raise InputError(_DAMAGED) from None
+        if error.returncode in (workbook_cells.TOO_LARGE, *_ABORTED):
+            raise InputError(_SPRAWLING.format("memory")) from None
+        raise ServiceError(_STOPPED.format(f"exit status {error.returncode}")) from None
+    except OSError as error:
+        raise ServiceError(_STOPPED.format(error.strerror)) from error
 
 
 def _records(rows: Sequence[tuple[int, list[str]]]) -> list[Record]:

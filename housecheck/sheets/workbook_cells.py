@@ -23,6 +23,7 @@ from python_calamine import (
 
 TOO_LARGE = 3
 """The exit status when memory runs out, unless calamine aborts first."""
+DAMAGED = 4
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
@@ -59,12 +60,12 @@ def _limit_memory(most: int) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
-def main(most_bytes: int, most_rows: int) -> None:
+def main(most_bytes: int, most_rows: int) -> int:
     _limit_memory(most_bytes)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         if not book.sheet_names:  # it is some other ZIP file
-            sys.exit(1)
+            return DAMAGED
         sheets = {
             each.name: list(
                 islice(_rows(book.get_sheet_by_name(each.name, load_merged_cells=False)), most_rows)
@@ -74,10 +75,15 @@ def main(most_bytes: int, most_rows: int) -> None:
         }
         print(json.dumps(sheets))
     except MemoryError:
-        sys.exit(TOO_LARGE)
+        return TOO_LARGE
     except CalamineError as error:
-        sys.exit(TOO_LARGE if "limit exceeded" in str(error) else 1)
+        return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
+    except KeyboardInterrupt:
+        raise
+    except BaseException:  # a panic in Rust is no `Exception`
+        return DAMAGED
+    return 0
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    sys.exit(main(*map(int, sys.argv[1:])))

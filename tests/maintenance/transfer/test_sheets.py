@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from housecheck.errors import InputError
+from housecheck.errors import InputError, ServiceError
 from housecheck.people.profile import Profile
 from housecheck.scans.request import BadRow
 from housecheck.sheets import model, workbook
@@ -108,6 +108,26 @@ def test_a_cell_far_from_the_table_does_not_exhaust_memory(stray):
     book.save(content)
     with pytest.raises(InputError, match="cells far from the table"):
         read_sheet("a.xlsx", content.getvalue(), EXPECTED)
+
+
+def test_a_workbook_is_refused_rather_than_cut_short(monkeypatch):
+    """Repeated headers do not count as rows, so the rows that were read may be within the limit."""
+    monkeypatch.setattr(workbook, "_MOST_RECORDS", 4)
+    with pytest.raises(InputError, match="rows, which is the limit"):
+        read_sheet("a.xlsx", as_xlsx([["a"], [1], ["a"], [2], ["a"], [3]]), EXPECTED)
+
+
+def test_a_workbook_that_takes_too_long_is_given_up(monkeypatch):
+    monkeypatch.setattr(workbook, "_LEAST_SECONDS", 0)
+    with pytest.raises(InputError, match="too much time"):
+        read_sheet("a.xlsx", as_xlsx([["a"], [1]]), EXPECTED)
+
+
+@pytest.mark.parametrize("python", ["no-such-python", "false"])
+def test_the_readers_own_failure_is_not_blamed_on_the_workbook(python, monkeypatch):
+    monkeypatch.setattr(sys, "executable", python)
+    with pytest.raises(ServiceError, match="reader stopped"):
+        read_sheet("a.xlsx", as_xlsx([["a"], [1]]), EXPECTED)
 
 
 def test_a_workbooks_cells_keep_their_row_and_meaning():
