@@ -21,7 +21,7 @@ from tests.support.slack import SlackStandIn
 
 _PRELOADED = [
     *("benchmarks.crash_scenes", "cli.serving", "graphs.scanner", "graphs.triage", "graphs.triager"),
-    *("graphs.products", "graphs.intake", "housecheck.maintenance.transfer.service", "openpyxl"),
+    *("graphs.products", "graphs.intake", "housecheck.maintenance.transfer.service"),
     *("housecheck.providers.groq", "groq.resources", "httpcore", "langgraph.checkpoint.sqlite.aio"),
     *("aiosqlite", "pymupdf_fonts", "rich.progress"),
 ]

@@ -1,4 +1,4 @@
-"""Imports only what we use of a generated SDK, whose packages re-export thousands of types.
+"""Imports only what we use of packages that re-export far more, such as a generated SDK's thousands of types.
 
 Such a package's `__init__.py` is read as a list of names, and each is imported when it is first asked for.
 Asking for any other name runs the file after all.
@@ -11,7 +11,7 @@ from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-_GENERATED = ("anthropic.", "langsmith.types.", "qdrant_client.")
+_GENERATED = ("anthropic.", "langsmith.types.", "qdrant_client.", "sqlalchemy.ext.asyncio.")
 
 
 class _Loader(SourceFileLoader):

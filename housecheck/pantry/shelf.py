@@ -13,7 +13,6 @@ from housecheck.clock import Clock
 from housecheck.errors import ConflictError, InputError, NotFoundError
 from housecheck.pantry.model import LegalAlert, ShelfProduct
 from housecheck.pantry.numbers import next_number
-from housecheck.products.label import ProductLabel
 from housecheck.settings import Settings
 from housecheck.storage.database import Database
 from housecheck.storage.tables.pantry import pantry_alerts, pantry_posts, pantry_products
@@ -22,6 +21,7 @@ from housecheck.text import accept, fold, shorten
 if TYPE_CHECKING:
     from housecheck.knowledge.base import Knowledge
     from housecheck.pantry.watch import Watch
+    from housecheck.products.label import ProductLabel
 
 MAX_PRODUCTS = 1000
 MAX_NAME = 120
@@ -37,7 +37,7 @@ class Pantry:
         self._clock = clock
         self._knowledge = knowledge
 
-    async def add(self, label: ProductLabel, name: str | None = None) -> ShelfProduct:
+    async def add(self, label: "ProductLabel", name: str | None = None) -> ShelfProduct:
         """The name defaults to the label's title. Adding the same product again changes nothing."""
         from housecheck.pantry.law import inspect
 
@@ -76,8 +76,10 @@ class Pantry:
             rows = await connection.execute(select(pantry_products).order_by(pantry_products.c.folded_name))
         return [_product(row) for row in rows]
 
-    async def label(self, product: int | str) -> ProductLabel:
+    async def label(self, product: int | str) -> "ProductLabel":
         """A product's label, by its id or name, to scan for a person or a team."""
+        from housecheck.products.label import ProductLabel
+
         async with self._database.read() as connection:
             row = await _named(connection, product)
         return ProductLabel.model_validate(row.label | {"title": row.name})

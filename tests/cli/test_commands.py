@@ -232,10 +232,19 @@ def test_a_damaged_database_gets_one_clear_line(run, home, monkeypatch):
     assert "file is not a database" in run("items", "list").err
 
 
-def test_a_scan_loads_no_database_and_no_model(home):
+def modules_loaded_by(command):
     watch = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); import cli.__main__"
-    session = pexpect.run(f"{sys.executable} -c '{watch}' scan 'sugar, whey, unobtainium'", encoding="utf-8")
-    loaded = set(session.split())
+    return set(pexpect.run(f"{sys.executable} -c '{watch}' {command}", encoding="utf-8").split())
+
+
+def test_a_briefing_loads_no_label_reader_and_no_orm(home):
+    loaded = modules_loaded_by("briefing")
+    assert "housecheck.pantry.shelf" in loaded
+    assert not loaded & {"housecheck.labels", "langgraph", "sqlalchemy.orm"}
+
+
+def test_a_scan_loads_no_database_and_no_model(home):
+    loaded = modules_loaded_by("scan 'sugar, whey, unobtainium'")
     assert "langgraph" in loaded
     assert not loaded & {"sqlalchemy", "qdrant_client", "groq", "anthropic", "google.genai", "reportlab"}
     assert not home.exists()
