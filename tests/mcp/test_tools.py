@@ -65,7 +65,7 @@ async def test_look_up(services):
         ),
         ("scan_label", {"text": " "}, "empty"),
         ("get_item", {"item_id": "PL-9"}, 'no item "PL-9"'),
-        ("get_report", {}, 'no run "latest"'),
+        ("get_report", {}, 'no run yet'),
         ("move_item", {"item_id": "PL-9", "step": "merge"}, "which item to keep"),
         ("add_item", {"text": "tap", "repeat": "often"}, "as a repeat"),
         ("import_items", {"content": "title,due\ntap,03/04/2027"}, "Row 2: .* could be 3 April or 4 March"),

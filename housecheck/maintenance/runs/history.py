@@ -85,6 +85,8 @@ async def find_run(connection: AsyncConnection, typed_id: str) -> RowMapping:
     )
     if head := found.mappings().first():
         return head
+    if run_id == LATEST:
+        raise NotFoundError("There is no run yet. Start a triage first.")
     raise NotFoundError(f'There is no run "{shorten(run_id, 40)}". The history lists the runs.')
 
 
