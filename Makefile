@@ -4,7 +4,7 @@ NODE_TOOLS := .venv/node/node_modules
 STORAGE_TESTS := tests/storage tests/triage tests/maintenance/test_registry.py tests/schedules/test_scheduler.py \
 	tests/slack/test_review.py tests/slack/test_recovery.py tests/pantry
 
-.PHONY: bench install demo test test-small-model lint lock migration emergency-weights test-postgres mcp-conformance test-emulator screenshots
+.PHONY: bench fuzz install demo test test-small-model lint lock migration emergency-weights test-postgres mcp-conformance test-emulator screenshots
 
 install: .venv/installed
 
@@ -57,15 +57,14 @@ screenshots: $(NODE_TOOLS)
 test-small-model: .venv/small-model.gguf
 	SMALL_MODEL_GGUF=$(CURDIR)/$< $(BIN)/pytest -q tests/providers/test_small_model.py
 
-# LABELS and REPORTS are JSON Lines files with a `text` in each row.
-REPORTS ?= benchmarks/data/reports_held_out.jsonl
+# Every feature through every interface, beside the peers, as Markdown. Linux only.
 bench: install
-	$(BIN)/python -m benchmarks.scan $(LABELS)
-	$(BIN)/python -m benchmarks.triage
-	$(BIN)/python -m benchmarks.interfaces
-	$(BIN)/python -m benchmarks.slack
-	$(BIN)/python -m benchmarks.transfer $(REPORTS)
-	$(BIN)/python -m benchmarks.duplicates benchmarks/data/duplicates_tuning.tsv --time 10000
+	@$(BIN)/python -m benchmarks.interfaces
+
+# CPU seconds for each parser.
+FUZZ_SECONDS ?= 40
+fuzz: install
+	$(BIN)/python -m benchmarks.fuzz --seconds $(FUZZ_SECONDS)
 
 emergency-weights: install
 	$(BIN)/uv run --quiet --no-project --python $(BIN)/python --with scikit-learn python -m scripts.train_emergencies

@@ -12,10 +12,10 @@ import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.harness import scratch
 from benchmarks.intake import share
 from cli.collector import collect_seldom
 from graphs.services import Services
@@ -36,10 +36,7 @@ asyncio.run(add())
 
 
 def offline(home: str, *, index: bool) -> Services:
-    unset = dict.fromkeys(
-        ("DATABASE_URL", "QDRANT_URL", "GOOGLE_API_KEY", "GROQ_API_KEY", "ANTHROPIC_API_KEY")
-    )
-    return Services(Settings(home=home, semantic_index=index, **unset))
+    return Services(Settings(home=home, semantic_index=index))
 
 
 async def catch_up(services: Services) -> None:
@@ -133,12 +130,12 @@ def main() -> None:
     options = parser.parse_args()
     collect_seldom()
     pairs = list(csv.DictReader(options.pairs.read_text("utf-8").splitlines(), delimiter="\t"))
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch() as home:
         if options.time:
-            asyncio.run(measure(pairs, scratch, options.time))
+            asyncio.run(measure(pairs, str(home), options.time))
             return
         for index in (False, True):
-            asyncio.run(score(pairs, f"{scratch}/{index}", index=index, misses=options.misses))
+            asyncio.run(score(pairs, f"{home}/{index}", index=index, misses=options.misses))
 
 
 if __name__ == "__main__":

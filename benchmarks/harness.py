@@ -1,13 +1,15 @@
-"""What the benchmarks of real servers share. Everything that they start or call is on loopback."""
+"""What the benchmarks share. Everything that they start or call is on loopback."""
 
 import asyncio
 import json
 import os
+import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, chdir, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 from uuid import uuid4
 
@@ -17,6 +19,7 @@ from graphs.services import Services
 from tests.conftest import OUR_VARIABLES
 from tests.support import postgres
 from tests.support.bot import ROOT, files, plans
+from tests.support.processes import HOUSECHECK
 from tests.support.providers import StandIn
 from tests.support.registry import BEN
 from tests.support.scan_models import answer_scans
@@ -31,6 +34,13 @@ LOG = Path("servers.log")
 def require(holds: object, broken: str) -> None:
     if not holds:
         raise AssertionError(broken)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """In Markdown, each row as soon as it is ready."""
+    print(f"\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |", flush=True)
 
 
 @contextmanager
@@ -60,6 +70,26 @@ def models(*, latency: bool, providers: Sequence[str] = ()) -> Iterator[StandIn]
         stand_in.use(*providers)
         yield stand_in
     require(not stand_in.mistakes, f"The providers objected: {stand_in.mistakes[:3]}")
+
+
+class Finished(NamedTuple):
+    status: int
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    output: str
+    errors: str
+
+
+def run_command(*arguments: str, megabytes: int = 8_000, cpu_seconds: int = 300) -> Finished:
+    """The installed command, which fails if it passes either cap. Call it inside `scratch`."""
+    result, launcher = Path("used.txt"), Path(__file__).with_name("launcher.py")
+    command = [sys.executable, "-S", launcher, result, str(megabytes), str(cpu_seconds), HOUSECHECK]
+    done = subprocess.run(
+        [*command, *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=True
+    )
+    status, *used = result.read_text().split()
+    return Finished(int(status), *map(float, used), done.stdout, done.stderr)
 
 
 class Servers:

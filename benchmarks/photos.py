@@ -15,11 +15,11 @@ import statistics
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from PIL import Image, ImageFilter, ImageOps
 
+from benchmarks.harness import scratch
 from graphs.services import Services
 from housecheck.errors import InputError
 from housecheck.labels.model import Level
@@ -96,10 +96,8 @@ async def measure(
     )
 
 
-async def run(options: argparse.Namespace, home: Path) -> None:
-    # No key and no network: only local OCR is measured, and a barcode in a picture leads nowhere.
-    settings = Settings.model_construct(home=home, open_facts_url="http://127.0.0.1:1")
-    async with Services(settings) as services:
+async def run(options: argparse.Namespace) -> None:
+    async with Services(Settings()) as services:
         if options.photos:
             await measure("Photos", services, photographed(options.photos, options.turn), options.verbose)
         if options.render:
@@ -112,13 +110,14 @@ async def run(options: argparse.Namespace, home: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure how many allergens are found in photos.")
-    parser.add_argument("--photos", type=Path)
+    parser.add_argument("--photos", type=lambda name: Path(name).resolve())
     parser.add_argument("--turn", type=int, default=0, help="Degrees by which to turn each photo.")
-    parser.add_argument("--render", type=Path)
+    parser.add_argument("--render", type=lambda name: Path(name).resolve())
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--verbose", action="store_true", help="Print what was read.")
-    with TemporaryDirectory() as home:
-        asyncio.run(run(parser.parse_args(), Path(home)))
+    options = parser.parse_args()
+    with scratch():
+        asyncio.run(run(options))
 
 
 if __name__ == "__main__":

@@ -10,12 +10,12 @@ import io
 import json
 import os
 import random
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.harness import scratch
 from cli.collector import collect_seldom
 from graphs.services import Services
 from housecheck.maintenance.transfer.service import FORMATS
@@ -53,14 +53,11 @@ def scored_sheet(texts: list[str], rows: int) -> bytes:
 
 
 def offline(home: Path) -> Services:
-    unset = dict.fromkeys(
-        ("DATABASE_URL", "QDRANT_URL", "GOOGLE_API_KEY", "GROQ_API_KEY", "ANTHROPIC_API_KEY")
-    )
-    return Services(Settings(home=home, semantic_index=False, **unset))
+    return Services(Settings(home=home))
 
 
-async def measure(texts: list[str], rows: int, pdf_rows: int, scratch: Path) -> None:
-    async with offline(scratch / "first") as services:
+async def measure(texts: list[str], rows: int, pdf_rows: int, folder: Path) -> None:
+    async with offline(folder / "first") as services:
         sheet = scored_sheet(texts, rows)
         with timed(f"import {rows:,} scored items"):
             assert (await services.transfer.import_file("items.csv", sheet, ACTOR)).added == rows
@@ -69,13 +66,13 @@ async def measure(texts: list[str], rows: int, pdf_rows: int, scratch: Path) -> 
         for file_format in FORMATS:
             with timed(f"export as {file_format}"):
                 content = await services.transfer.export(file_format)
-            async with offline(scratch / file_format) as other:
+            async with offline(folder / file_format) as other:
                 with timed(f"import that {file_format}"):
                     assert (
                         await other.transfer.import_file(f"a.{file_format}", content, ACTOR)
                     ).added == rows
     for size in (pdf_rows // 10, pdf_rows):
-        async with offline(scratch / f"pdf{size}") as services:
+        async with offline(folder / f"pdf{size}") as services:
             await services.transfer.import_file("items.csv", scored_sheet(texts, size), ACTOR)
             run = await services.triage.start("", ACTOR)
             document = run_document(await services.triage.get(run.run_id), services.clock)
@@ -92,8 +89,8 @@ def main() -> None:
     collect_seldom()
     lines = arguments.reports.read_text(encoding="utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines]
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(measure(texts, arguments.rows, arguments.pdf_rows, Path(scratch)))
+    with scratch() as home:
+        asyncio.run(measure(texts, arguments.rows, arguments.pdf_rows, home.parent))
 
 
 if __name__ == "__main__":

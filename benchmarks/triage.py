@@ -2,8 +2,6 @@
 
 import argparse
 import asyncio
-import os
-import random
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +9,8 @@ from pathlib import Path
 from time import perf_counter
 
 from agents.triage.specialists import Recommendations
+from benchmarks.harness import models, scratch
+from benchmarks.inputs import reports
 from cli.collector import collect_seldom
 from graphs.services import Services
 from housecheck.maintenance.changes import changing
@@ -19,34 +19,8 @@ from housecheck.maintenance.rules.reading import _read_short as read_short
 from housecheck.people.actor import Actor
 from housecheck.settings import Settings
 from tests.support.providers import StandIn
-from tests.support.triage_answers import answer_triage
 
 ACTOR = Actor(name="Benchmark", via="benchmark")
-FAULTS = (
-    "radiator stays cold when the heating is on",
-    "air conditioner rattles and blows warm air",
-    "tap drips even when it is shut tight",
-    "toilet keeps running after a flush",
-    "ceiling light flickers in the afternoon",
-    "socket is loose in the wall",
-    "dishwasher leaves water in the bottom",
-    "fridge door seal has split",
-    "window will not close properly",
-    "damp patch is spreading on the wall",
-)
-
-
-def reports(number: int, *, scored: bool = True, seed: int = 1) -> list[Details]:
-    """Distinct reports over all five trades. 17 in 30 of the scored need a decision, as for the peer."""
-    rng = random.Random(seed)
-    return [
-        Details(
-            title=f"Room {n}: the {rng.choice(FAULTS)}",
-            description=f"First noticed {rng.randint(2, 60)} days ago by the people who work there.",
-            **({"urgency": round(rng.random(), 2), "impact": 0.8 if n % 30 < 17 else 0.3} if scored else {}),
-        )
-        for n in range(number)
-    ]
 
 
 async def fill(services: Services, details: list[Details]) -> None:
@@ -60,7 +34,7 @@ async def fill(services: Services, details: list[Details]) -> None:
 @asynccontextmanager
 async def warm_services() -> AsyncIterator[Services]:
     with tempfile.TemporaryDirectory() as home:
-        async with Services(Settings(home=Path(home), semantic_index=False, _env_file=None)) as services:
+        async with Services(Settings(home=Path(home))) as services:
             await services.models.warm()
             await fill(services, [*reports(3, seed=0), *reports(3, scored=False, seed=0)])
             run = await services.triage.start("", ACTOR)
@@ -112,21 +86,18 @@ async def main() -> None:
     parser.add_argument("--on", type=int, nargs="*", default=[30, 300, 3000], help="sizes, with models")
     sizes = parser.parse_args()
     collect_seldom()
-    for name in ("GOOGLE_API_KEY", "GROQ_API_KEY", "ANTHROPIC_API_KEY", "DATABASE_URL"):
-        os.environ.pop(name, None)
     print(
         "| Items | Models | Briefing shown | To pause | Approve all, to report | Total | Advised by a model "
         "| Tokens | Specialist calls in a second run |\n|" + " --- |" * 9
     )
     for size in sizes.off:
         print(await measure(size, scored=True, stand_in=None), flush=True)
-    with StandIn(latency=True) as stand_in:
-        answer_triage(stand_in)
-        os.environ.update(stand_in.environment())
+    with models(latency=True) as stand_in:
         for size in sizes.on:
             for scored in (True, False):
                 print(await measure(size, scored=scored, stand_in=stand_in), flush=True)
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    with scratch():
+        asyncio.run(main())
