@@ -12,6 +12,7 @@ from housecheck.people.profile import Profile
 from housecheck.products.label import ProductLabel
 from housecheck.settings import Settings
 from housecheck.text import shorten
+from tests.support.registry import BEN
 
 
 @pytest.mark.parametrize("parser", ["phrases", "schedules", "imports", "profiles"])
@@ -51,3 +52,12 @@ async def test_an_endless_search_or_id_is_refused(services):
         await services.registry.search(words="a " * 2_000)
     with pytest.raises(InputError, match="The id has"):
         await services.registry.get("1" * 5_000)
+
+
+@pytest.mark.parametrize(
+    ("sign", "times", "what"),
+    [(b"\r", 2_000_001, "lines"), (b";", 10_000_001, "separators"), (b"{}", 2_000_001, "brackets")],
+)
+async def test_a_file_of_nothing_but_signs_is_refused_before_it_is_parsed(services, sign, times, what):
+    with pytest.raises(InputError, match=f"{what}, which is the limit"):
+        await services.transfer.import_file("items", b"title" + sign * times, BEN)

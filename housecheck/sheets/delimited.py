@@ -12,16 +12,13 @@ from housecheck.sheets.model import EMPTY, FILE_LIMIT, Sheet
 
 _SEPARATORS = (",", ";", "\t", "|")
 _NO_SEPARATOR = "\x1f"
-_LINE_LIMIT = 2_000_000
 _REREAD_ALLOWANCE = 50_000
 _BROKEN_QUOTES = 'A double quote is not closed where its cell ends. Inside quoted text, write "" for one.'
 
 
 def read_delimited(text: str, expected: Expected) -> Sheet:
     csv.field_size_limit(FILE_LIMIT)
-    lines = list(islice(io.StringIO(text, newline=""), _LINE_LIMIT + 1))
-    if len(lines) > _LINE_LIMIT:
-        raise InputError(f"The file has more than {_LINE_LIMIT:,} lines, which is the limit. Split it.")
+    lines = list(io.StringIO(text, newline=""))
     heads = {separator: list(islice(_records(lines, separator), HEAD_ROWS)) for separator in _SEPARATORS}
     headers = {
         separator: header for separator, head in heads.items() if (header := find_header(head, expected))

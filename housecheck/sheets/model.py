@@ -14,6 +14,9 @@ UNPACKED_LIMIT = 300 * MEGABYTE
 ROW_LIMIT = 100_000
 COLUMN_LIMIT = 500
 NAME_LIMIT = 200
+LINE_COUNT_LIMIT = 2_000_000
+SEPARATOR_LIMIT = 10_000_000
+OBJECT_LIMIT = 2_000_000
 EMPTY = "The file is empty."
 TOO_MANY_ROWS = "The file has more than {:,} rows, which is the limit. Split it."
 
@@ -54,6 +57,17 @@ def within_limit(rows: Iterable[Row]) -> Iterator[Row]:
         if position == ROW_LIMIT:
             raise InputError(TOO_MANY_ROWS.format(ROW_LIMIT))
         yield row
+
+
+def check_counts(text: str) -> None:
+    """Before parsing, since each of these signs costs many times its own size in memory."""
+    for what, number, limit in (
+        ("lines", max(map(text.count, "\r\n")), LINE_COUNT_LIMIT),
+        ("separators", max(map(text.count, ",;\t|")), SEPARATOR_LIMIT),
+        ("brackets", sum(map(text.count, "{[")), OBJECT_LIMIT),
+    ):
+        if number > limit:
+            raise InputError(f"The file has more than {limit:,} {what}, which is the limit. Split it.")
 
 
 def check_width(columns: int) -> None:

@@ -9,7 +9,17 @@ from pathlib import Path, PurePath
 from housecheck.errors import InputError
 from housecheck.sheets.delimited import read_delimited
 from housecheck.sheets.grid import Expected
-from housecheck.sheets.model import EMPTY, FILE_LIMIT, MEGABYTE, Row, Sheet, check_width, key, within_limit
+from housecheck.sheets.model import (
+    EMPTY,
+    FILE_LIMIT,
+    MEGABYTE,
+    Row,
+    Sheet,
+    check_counts,
+    check_width,
+    key,
+    within_limit,
+)
 from housecheck.sheets.objects import SeveralDocumentsError, json_lines, json_rows
 from housecheck.text import shorten
 
@@ -76,6 +86,7 @@ def decode(content: bytes) -> str:
 
 
 def _read_text(suffix: str, text: str, expected: Expected) -> Sheet:
+    check_counts(text)
     if (fence := _OPENING_FENCE.match(text)) and text.rstrip().endswith("\n```"):
         # The fence's line break stays, so that rows keep their numbers.
         text = text[fence.end() :].rstrip().removesuffix("```")
