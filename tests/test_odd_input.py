@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from benchmarks.fuzz import checks, clear_refusals
 from graphs.services import Services
 from housecheck.errors import InputError
+from housecheck.maintenance.items import Details
+from housecheck.maintenance.transfer import storing
 from housecheck.people.profile import Profile
 from housecheck.products.label import ProductLabel
 from housecheck.settings import Settings
@@ -61,3 +63,12 @@ async def test_an_endless_search_or_id_is_refused(services):
 async def test_a_file_of_nothing_but_signs_is_refused_before_it_is_parsed(services, sign, times, what):
     with pytest.raises(InputError, match=f"{what}, which is the limit"):
         await services.transfer.import_file("items", b"title" + sign * times, BEN)
+
+
+async def test_a_full_registry_refuses_an_import_but_takes_a_report(services, monkeypatch):
+    monkeypatch.setattr(storing, "REGISTRY_LIMIT", 2)
+    await services.transfer.import_file("a.csv", b"title\nOil the hinges\nFix the fence\n", BEN)
+    with pytest.raises(InputError, match="would make 3 items"):
+        await services.transfer.import_file("b.csv", b"title\nPaint the shed\n", BEN)
+    await services.registry.add(Details(title="I smell gas"), BEN)
+    assert len(await services.registry.search()) == 3

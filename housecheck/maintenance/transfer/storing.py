@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.clock import Clock
+from housecheck.errors import InputError
 from housecheck.maintenance.bulk import insert_rows
 from housecheck.maintenance.changes import Changes
 from housecheck.maintenance.items import Status, StoredItem
@@ -21,6 +22,8 @@ from housecheck.storage.tables.items import items
 from housecheck.storage.tables.removed_items import removed_items
 from housecheck.storage.tables.source_ids import source_ids
 
+REGISTRY_LIMIT = 250_000
+"""For imports alone: a single report, which may be an emergency, is never refused."""
 _EDITABLE = ("title", "description", "category", "location", "urgency", "impact", "status", "due", "assignee")
 
 
@@ -35,6 +38,10 @@ async def store(
         removed = list(await connection.scalars(select(removed_items.c.id)))
         ids_here = {*present.values(), *removed}
         new, changed = await asyncio.to_thread(sort_out, entries, held)
+        if new and len(held) + len(new) > REGISTRY_LIMIT:
+            raise InputError(
+                f"That would make {len(held) + len(new):,} items; the registry's limit is {REGISTRY_LIMIT:,}."
+            )
         changed += await _edited_since_export(connection, [e for e in entries if e.item.ref in present])
         following, links = await _next_occurrences(connection, clock, new)
         adding = [*new, *following]
