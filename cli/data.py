@@ -12,7 +12,7 @@ from housecheck.errors import InputError
 from housecheck.reports.document import Document, Table
 from housecheck.text import count
 
-app = group("Update the reference data, and manage what was learned from models.")
+app = group("Manage reference data and what was learned from models.")
 
 
 @app.command()

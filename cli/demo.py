@@ -20,7 +20,7 @@ _ALLERGIES = ("dairy", "nuts")
 
 
 def demo() -> None:
-    """Scan a label and triage a sample registry, leaving your own data alone."""
+    """Scan a label and triage a sample registry. Your own data is left alone."""
     asyncio.run(_demo(Path(tempfile.mkdtemp(prefix="housecheck-demo-"))))
 
 

@@ -10,7 +10,10 @@ from cli import backup, data, demo, doctor, items, pantry, scan, servers, transf
 from cli.collector import collect_seldom
 from housecheck.errors import HousecheckError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False)
+# Typer's boxed help shows each flag as if it took a value.
+app = typer.Typer(
+    no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None
+)
 app.command()(scan.scan)
 app.add_typer(pantry.app, name="pantry")
 items.app.add_typer(transfer.app)

@@ -10,7 +10,7 @@ from cli.scan import Barcode, LabelFile, LabelText, Photo, ProductKind, given_la
 from graphs.services import Services
 from housecheck.reports.document import Document, Paragraph
 
-app = group("The shared shelf, which is checked again when the law or a profile changes.")
+app = group("Keep the shared shelf. It is checked again when the law or a profile changes.")
 
 
 @app.command()
@@ -38,7 +38,7 @@ async def add(
 @app.command("list")
 @with_services
 async def list_products(services: Services, as_json: AsJson = False) -> None:
-    """Show the shelf, with each product's allergens and any ban that binds it today."""
+    """Show the shelf. It gives each product's allergens and any ban that binds it today."""
     from housecheck.reports.pantry import shelf_document
 
     products = await services.pantry.products()

@@ -39,7 +39,7 @@ async def mcp(
     host: Host = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
 ) -> None:
-    """Serve an assistant over MCP, by default on standard input and output."""
+    """Serve an assistant over MCP. By default, on standard input and output."""
     from mcp_server.transports import serve_http, serve_stdio
 
     start_logging(services.settings.log_level)
