@@ -49,7 +49,7 @@ def sentences(vocabulary: list[str]) -> st.SearchStrategy[str]:
 ALLERGENS = _phrases("allergens/*.ini", ("contains", "likely"))
 label_jumbles = jumble(FRAGMENTS, _phrases("allergens/*.ini"), _phrases("wording/*.ini"))
 _entries = st.sampled_from(ALLERGENS) | st.sampled_from(["water", "sugar", "salt", "E471", "rice"])
-# Not a dish: its own list of three or more rightly overrules the guess from its usual recipe.
+# Not a dish: once its own list names a staple, that overrules the guess from its usual recipe.
 _heads = st.sampled_from(["filling", "sauce", *_phrases("allergens/*.ini", ("contains",))])
 _compounds = st.builds("{} ({}, {})".format, _heads, _entries, _entries)
 labels = st.builds(
