@@ -197,7 +197,8 @@ def _create_engine(url: URL, size: int) -> AsyncEngine:
     options: dict[str, Any] = {"hide_parameters": True, "pool_size": size, "max_overflow": 0}
     if url.get_backend_name() == "sqlite":
         arguments = {"async_creator_fn": Connection, "timeout": BUSY_SECONDS, "isolation_level": None}
-        return create_async_engine(url, connect_args=arguments, **options)
+        # Taken in rotation, each reader would fill a page cache of its own.
+        return create_async_engine(url, connect_args=arguments, pool_use_lifo=True, **options)
     try:
         return create_async_engine(
             url,
