@@ -163,6 +163,10 @@ async def print_peers(names: list[str]) -> None:
         rows.append((title, *cells, f"{peer} s", f"{goal}x", f"{ours[0][1]:,}", f"{peer_tokens:,}"))
     print("\n## Beside the peers, with models on\n\nA peer's time is its provider time alone.")
     print_table(("", *names, "Peer", "Goal", "Tokens", "Peer's tokens"), rows)
+    if "Command" in names:
+        async with installation("Command", keys=True) as (door, _):
+            seconds = await timed(door.first_verdict(inputs.label(25)))
+        print(f"\nThe command shows the rules' verdict on 25 after {seconds:.2f} s.")
     if "MCP" in names:
         async with installation("MCP", keys=True, warm=False) as (door, stand_in):
             seconds, _ = await with_models(stand_in, door.scan(inputs.label(25)), Judgement)

@@ -112,6 +112,10 @@ class Scanner:
                 task.cancel()
             await asyncio.gather(*running, return_exceptions=True)
 
+    async def load(self) -> None:
+        """Build the graph and read the tables ahead of need."""
+        await self.scan(ScanRequest(text="water"), effort=Effort.RULES)
+
     def understand(self, profile: Profile) -> Watchlist:
         """How a profile will be read: its `names` and `notices` are for showing when it is saved."""
         return watchlist_for(profile, self._knowledge)

@@ -114,6 +114,9 @@ async def _upkeep(services: Services) -> AsyncIterator[None]:
         await asyncio.sleep(_GREETING_SECONDS)
         for module in ("graphs.scan", "graphs.scanner", "graphs.triage"):
             await asyncio.to_thread(import_module, module)
+        # The first scan meets the same failure, and reports it.
+        with suppress(HousecheckError):
+            await services.scanner.load()
         await services.models.warm()
         while True:
             await asyncio.sleep(_INDEX_SECONDS)

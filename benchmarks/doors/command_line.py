@@ -2,8 +2,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from benchmarks.harness import require, run_command
+from tests.support.processes import HOUSECHECK
 
 
 class CommandLine:
@@ -23,6 +25,16 @@ class CommandLine:
 
     async def scan(self, text: str) -> None:
         await self.run("scan", text, "--allergy", "fragrance", "--allergy", "milk", says="Avoid")
+
+    async def first_verdict(self, text: str) -> None:
+        """Returns as soon as the rules' verdict is shown, and does not wait for the models."""
+        process = await asyncio.create_subprocess_exec(
+            HOUSECHECK, "scan", text, "--allergy", "fragrance", stdout=DEVNULL, stderr=PIPE
+        )
+        line = await process.stderr.readline()
+        process.kill()
+        await process.wait()
+        require(b"Avoid" in line, line)
 
     async def barcode(self, code: str) -> None:
         await self.scan(code)
