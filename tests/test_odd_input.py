@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from benchmarks.fuzz import checks, clear_refusals
 from graphs.services import Services
 from housecheck.errors import InputError
+from housecheck.labels import read_label
 from housecheck.maintenance.items import Details
 from housecheck.maintenance.transfer import storing
 from housecheck.people.profile import Profile
@@ -72,3 +73,8 @@ async def test_a_full_registry_refuses_an_import_but_takes_a_report(services, mo
         await services.transfer.import_file("b.csv", b"title\nPaint the shed\n", BEN)
     await services.registry.add(Details(title="I smell gas"), BEN)
     assert len(await services.registry.search()) == 3
+
+
+@pytest.mark.parametrize("first", ["E471", "e471"])
+def test_bare_numbers_follow_an_additive_in_either_case(first):
+    assert [entry.text for entry in read_label(f"{first}, 211, 220").entries] == [first, "E211", "E220"]

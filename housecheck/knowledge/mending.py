@@ -26,7 +26,7 @@ _MOST_QUOTED = 5
 _LONGEST_QUOTE = 80
 _STRAY_LINKS = {**dict.fromkeys(("", ",", ".", "-", "/", ";", ":", "(", ")"), " "), "|": "|"}
 _ADDITIVE = re.compile(r"e ?\d{3}", re.IGNORECASE)
-_BARE_ADDITIVE = re.compile(r"\d{3,4}(?<!96)[a-h]?")  # "(296)" may be "(2%)"
+_BARE_ADDITIVE = re.compile(r"\d{3,4}(?<!96)[a-h]?", re.IGNORECASE)  # "(296)" may be "(2%)"
 _AND = re.compile(rf"[-, ]*(?:{AND})", re.IGNORECASE)
 
 

@@ -155,7 +155,7 @@ class _ListReader:
             return f"CI {text}"
         if len(number) <= 2 and text.isdigit() and (shade := _SHADE.fullmatch(before[-40:])):
             return shade[1] + text
-        among_additives = self._class_depth is not None or (before[:1] == "E" and before[1:4].isdigit())
+        among_additives = self._class_depth is not None or (before[:1] in "Ee" and before[1:4].isdigit())
         lead_up = range(name[0] - _CLASS_REACH, name[0])  # "Maize thickener (1412)", "colour 160b"
         opens = self._tokens.at(name[0] - 1) == "(" or name[0] - 1 in self._marks["class"]
         after_class = opens and not self._marks["class"].isdisjoint(lead_up)
