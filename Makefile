@@ -66,8 +66,10 @@ FUZZ_SECONDS ?= 40
 fuzz: install
 	$(BIN)/python -m benchmarks.fuzz --seconds $(FUZZ_SECONDS)
 
+# Takes about five minutes, and downloads PyTorch and a 90 MB model.
 emergency-weights: install
-	$(BIN)/uv run --quiet --no-project --python $(BIN)/python --with scikit-learn python -m scripts.train_emergencies
+	$(BIN)/uv run --quiet --no-project --python $(BIN)/python --with scikit-learn --with torch --with transformers \
+		python -m scripts.emergencies
 
 migration: install
 	$(BIN)/python -m scripts.new_migration "$(NAME)"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from housecheck.maintenance.rules.hazards import HEATING_SEASON, hazard_in
-from housecheck.maintenance.rules.learned import UNSURE
+from housecheck.maintenance.rules.learned import UNSURE, likely_trade
 from housecheck.maintenance.rules.lexicon import lexicon
 from housecheck.maintenance.rules.location import locate
 from housecheck.maintenance.rules.playbooks import Playbook, best_match
@@ -69,7 +69,7 @@ def assess(text: str, *, today: date) -> Assessment:
     reading = read(text)
     things = subjects(reading)
     hazard = hazard_in(reading, today)
-    category = _category(things, hazard)
+    category = _category(reading, things, hazard)
     if hazard:
         urgency, impact, reason = 1.0, 1.0, f"Emergency: {hazard.name[0].lower()}{hazard.name[1:]}."
     else:
@@ -85,9 +85,11 @@ def assess(text: str, *, today: date) -> Assessment:
     )
 
 
-def _category(things: list[str], hazard: Hazard | None) -> Category:
+def _category(reading: Reading, things: list[str], hazard: Hazard | None) -> Category:
     if not hazard or hazard.kind == UNSURE:
-        return trade_of(things)
+        one_trade = len({lexicon().trades[thing] for thing in things}) == 1
+        named = any(thing in reading.concepts for thing in things)
+        return trade_of(things) if one_trade and named else likely_trade(reading, trade_of(things))
     if hazard.kind == "gas":
         burners = lexicon().groups["fuel_burner"] | {"dryer"}
         return trade_of([thing for thing in things if thing in burners] or ["gas_line"])

@@ -1,40 +1,68 @@
-"""Scores from the weights in tables/weights/, which scripts/train_emergencies.py learns."""
+"""How much each passage reads like an emergency, by the weights that scripts/emergencies learns.
 
-from collections import Counter
+A table of word weights and a small network that reads words in order make different mistakes, so their
+scores are added. The table is the quicker, and settles the plainly ordinary passages alone.
+"""
+
 from collections.abc import Iterator
 from functools import cache
-from math import exp, sqrt
+from math import sqrt
+from typing import TYPE_CHECKING, NamedTuple
 
 from housecheck.maintenance.rules.lexicon import TABLES
-from housecheck.maintenance.rules.passages import features, passages
+from housecheck.maintenance.rules.passages import features, passages, tokens
 from housecheck.maintenance.rules.reading import Reading
+from housecheck.maintenance.vocabulary import Category
 
+if TYPE_CHECKING:
+    from housecheck.maintenance.rules.network import Verdict
+
+WORD_WEIGHTS = TABLES / "weights" / "words.tsv"
 BIAS = "(always)"
-SIGN_BONUS = 0.5
 UNSURE = "danger"
-UNSURE_MARGIN = 2.0
-"""Unfamiliar wording looks like no kind in particular, so it takes a higher score."""
+_PLAINLY_ORDINARY = -4.5
 # Neighbouring sentences can explain a sentence away, but by no more than this.
-_CONTEXT = 1.0
-_SURE = 0.6
+_CONTEXT = 3.0
+# The wrong kind could give unsafe steps, such as using a switch in a gas leak. The general ones never do.
+_SURE_OF_KIND = 0.8
+_CLEARLY_LIKELIER = 1.5
 
 
-def _rows(name: str) -> list[list[str]]:
-    lines = (TABLES / "weights" / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
-    return [line.split("\t") for line in lines if not line.startswith("#")]
+class Opinion(NamedTuple):
+    score: float
+    """Above zero is an emergency."""
+    kind: str
+    start: int
+    end: int
 
 
-@cache
-def weights() -> dict[str, float]:
-    return {feature: float(weight) for feature, weight in _rows("danger")}
+def opinions(reading: Reading) -> Iterator[Opinion]:
+    """One for each passage that is not plainly ordinary."""
+    weights = word_weights()
+    for start, end, out_of_context in passages(reading):
+        found = features(reading, start, end)
+        by_words = weights[BIAS] + sum(filter(None, map(weights.get, found))) * dilution(found)
+        if by_words > _PLAINLY_ORDINARY:
+            in_order = _consider(reading, start, end)
+            score = round(by_words + in_order.score - _CONTEXT * out_of_context, 2)
+            kind = in_order.kind if in_order.kind_share >= _SURE_OF_KIND else UNSURE
+            yield Opinion(score, kind, start, end)
 
 
-@cache
-def _kind_weights() -> dict[str, dict[str, float]]:
-    kinds: dict[str, dict[str, float]] = {}
-    for kind, feature, weight in _rows("kinds"):
-        kinds.setdefault(feature, {})[kind] = float(weight)
-    return kinds
+def likely_trade(reading: Reading, by_rule: Category) -> Category:
+    """The trade that the report's opening reads like, if that is clearly likelier than the rules' guess."""
+    opening = next(passages(reading), None)
+    if not opening:
+        return by_rule
+    trades = _consider(reading, opening.start, opening.end).trades
+    best = max(trades, key=trades.__getitem__)
+    return best if trades[best] > trades[by_rule] + _CLEARLY_LIKELIER else by_rule
+
+
+def _consider(reading: Reading, start: int, end: int) -> "Verdict":
+    from housecheck.maintenance.rules.network import consider  # NumPy is slow to import.
+
+    return consider(tokens(reading, start, end))
 
 
 def dilution(found: set[str]) -> float:
@@ -42,18 +70,8 @@ def dilution(found: set[str]) -> float:
     return 1 / sqrt(len(found) + 10)
 
 
-def scored(reading: Reading, learned: dict[str, float]) -> Iterator[tuple[float, int, int]]:
-    """Each passage's score, start and end. Above zero is an emergency."""
-    for start, end, out_of_context in passages(reading):
-        found = features(reading, start, end)
-        score = learned[BIAS] + sum(filter(None, map(learned.get, found))) * dilution(found)
-        yield round(score - _CONTEXT * out_of_context, 2), start, end
-
-
-def likely_kind(found: set[str]) -> str:
-    """The kind of emergency that these features describe, or UNSURE."""
-    totals: Counter[str] = Counter()
-    for feature in (BIAS, *sorted(found)):
-        totals.update(_kind_weights().get(feature, {}))
-    kind, best = totals.most_common(1)[0]
-    return kind if 1 / sum(exp(total - best) for total in totals.values()) >= _SURE else UNSURE
+@cache
+def word_weights() -> dict[str, float]:
+    lines = WORD_WEIGHTS.read_text(encoding="utf-8").splitlines()
+    rows = (line.split("\t") for line in lines if not line.startswith("#"))
+    return {feature: float(weight) for feature, weight in rows}

@@ -1,4 +1,4 @@
-"""A report cut into short passages, and the features by which each is weighed."""
+"""A report cut into short passages, and the features and tokens by which each is weighed."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -15,6 +15,10 @@ _UNWEIGHED = frozenset({".", ",", "not_urgent"})
 # Alone, these would stand for nothing but a long sentence.
 _GLUE = frozenset({"and", "the", "a", "is", "of", "to", "at", "in", "it", "i"})
 _FAMILIES = ("powered", "fuel_burner", "load_bearing", "occupant", "escaping", "waste_outlet", "place", "job")
+
+DENIED = "(denied)"
+Token = tuple[str, str, str]
+"""A word, its [concept] and DENIED, each blank where there is none."""
 
 
 class Passage(NamedTuple):
@@ -63,7 +67,7 @@ def _families() -> dict[str, str]:
 
 
 def features(reading: Reading, start: int, end: int) -> set[str]:
-    """Written as the head of tables/weights/danger.tsv explains."""
+    """Written as the head of tables/weights/words.tsv explains."""
     families = _families()
     found: set[str] = set()
     words: list[str] = []
@@ -85,3 +89,12 @@ def features(reading: Reading, start: int, end: int) -> set[str]:
                 related.add(families[concept])
     found.update(map(" ".join, pairwise(words)), map("+".join, combinations(sorted(related), 2)))
     return found
+
+
+def tokens(reading: Reading, start: int, end: int) -> tuple[Token, ...]:
+    families = _families()
+    return tuple(
+        (word, f"[{concept}]" if concept in families else "", "" if reading.stated[at] else DENIED)
+        for at, concept in enumerate(reading.concepts[start:end], start)
+        for word in reading.words[reading.starts[at] : reading.starts[at + 1]]
+    )

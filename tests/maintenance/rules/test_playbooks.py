@@ -100,7 +100,6 @@ def test_every_name_in_a_rule_can_occur_in_a_reading():
     rules = [match for matches in MATCHES.values() for match in matches if match]
     for hazard in table("hazards").values():
         rules += hazard["signs"] + hazard.get("winter_signs", [])
-        rules += hazard.get("plain_signs", [])
     names = lexicon().expand(re.findall("[a-z_]+", " ".join(rules)))
     plain_words = names.difference(*SECTIONS.values(), {"number"})
     assert sorted(word for word in plain_words if read(word).concepts != (".", word, ".")) == []
