@@ -81,7 +81,9 @@ class Qualifiers:
     def _lists_its_recipe(self, end: int) -> bool:
         """Whether a dish is followed by its own ingredients, which then speak for it."""
         _, opening = self._tokens.segment(end, end, _QUALIFIER_REACH)
-        if self._tokens.at(opening) not in ("(", ":") or not self._sheet.marks["and"].isdisjoint(range(end, opening)):
+        if self._tokens.at(opening) not in ("(", ":") or not self._sheet.marks["and"].isdisjoint(
+            range(end, opening)
+        ):
             return False
         close = next((i for i in range(opening, opening + _RECIPE_REACH) if self._tokens.at(i) in ")."), None)
         recipe = range(opening, close or opening + _RECIPE_REACH)

@@ -9,7 +9,7 @@ from housecheck.maintenance.rules.reading import Reading, read
 from housecheck.maintenance.whereabouts import Whereabouts, whereabouts
 from housecheck.text import fold
 
-CLOSE_IN_MEANING = 0.62
+CLOSE_IN_MEANING = 0.61
 SAME_THING = 0.8
 """Two pieces of furniture that wobble already reach 0.75."""
 CLOSE_IN_WORDS = 0.6

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any
 
@@ -33,6 +33,9 @@ _WARM_WAIT_SECONDS = 0.03
 _ROWS_AT_ONCE = 5000
 _JOBS_AT_ONCE = 100
 
+# A job takes 3 kB, too much to keep for every item. One check reads fewer than this.
+_recent_job = lru_cache(maxsize=512)(job_in)
+
 _CHANGES = select(
     items.c.number,
     items.c.title,
@@ -58,9 +61,13 @@ class _Entry:
     location: str | None
     done: bool
 
-    @cached_property
+    @property
     def job(self) -> Job:
-        return job_in(self.text, self.location)
+        return _recent_job(self.text, self.location)
+
+    @cached_property
+    def wording(self) -> str:
+        return self.job.wording
 
     @property
     def words(self) -> str:
@@ -92,7 +99,7 @@ class SimilarItems:
             if cosine >= CLOSE_IN_MEANING:
                 candidates.update(heapq.nlargest(2 * MOST, self._by_wording.get(wording, ())))
         entries = (self._entries[number] for number in candidates - {new.number})
-        found = [entry for entry in entries if alike(new.job, entry.job, cosines.get(entry.job.wording, 0))]
+        found = [entry for entry in entries if alike(new.job, entry.job, cosines.get(entry.wording, 0))]
         found.sort(key=lambda entry: _rank(new.job, entry), reverse=True)
         here = (entry for entry in found if not apart(new.job.where, entry.job.where))
         return Similar(
@@ -146,7 +153,7 @@ class SimilarItems:
         self._words.remove(numbers)
         for entry in map(self._entries.pop, numbers):
             if entry.number not in self._unindexed:
-                self._by_wording[entry.job.wording].discard(entry.number)
+                self._by_wording[entry.wording].discard(entry.number)
         self._unindexed -= numbers
 
     def _sharing_words(self, new: _Entry) -> set[int]:
@@ -167,9 +174,7 @@ class SimilarItems:
             # A large backlog is left to `catch_up`.
             if len(self._unindexed) <= _JOBS_AT_ONCE:
                 await self._send_to_index()
-            [near] = await self._index.search(
-                Collection.REPAIRS, [new.job.wording], limit=_NEAREST, wait=wait
-            )
+            [near] = await self._index.search(Collection.REPAIRS, [new.wording], limit=_NEAREST, wait=wait)
             if not self._unindexed:
                 outdated = [match.text for match in near if not self._by_wording.get(match.text)]
                 await self._index.remove(Collection.REPAIRS, outdated)
@@ -188,11 +193,11 @@ class SimilarItems:
     async def _send_to_index(self) -> None:
         """The newest of the items that this process has not yet sent."""
         sent = [self._entries[number] for number in heapq.nlargest(_JOBS_AT_ONCE, self._unindexed)]
-        await self._index.add(Collection.REPAIRS, [entry.job.wording for entry in sent])
+        await self._index.add(Collection.REPAIRS, [entry.wording for entry in sent])
         for entry in sent:
             if self._entries.get(entry.number) is entry:
                 self._unindexed.discard(entry.number)
-                self._by_wording[entry.job.wording].add(entry.number)
+                self._by_wording[entry.wording].add(entry.number)
 
 
 def _opening(title: str, description: str) -> str:

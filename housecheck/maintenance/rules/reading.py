@@ -102,7 +102,7 @@ def _read(text: str) -> Reading:
     return Reading(text, tuple(words), tuple(concepts), tuple(starts), stated, frozenset(stated), edges)
 
 
-_read_short = lru_cache(maxsize=4096)(_read)
+_read_short = lru_cache(maxsize=512)(_read)
 
 
 def _is_cold(number: str, before: str, after: list[str]) -> bool:
