@@ -4,6 +4,8 @@ import base64
 from datetime import date
 from typing import Annotated, Literal, TypeVar
 
+from mcp.server.elicitation import ElicitationResult
+from mcp.server.mcpserver import Elicit, Resolve
 from pydantic import BaseModel, Field
 
 from graphs.services import Services
@@ -14,6 +16,7 @@ from housecheck.maintenance.transfer.entry import ImportResult
 from housecheck.maintenance.vocabulary import Category
 from housecheck.text import shorten
 from mcp_server.base import Call, Limit, Offset, Server, assistant, reads, writes
+from mcp_server.confirming import Confirmation, NotAsked, can_ask, confirmed_actor
 from mcp_server.views import MOST_WHOLE_ROWS, ItemLine, ItemPage, fit, next_offset
 
 ItemId = Annotated[str, Field(description="Such as PL-7. list_items gives the ids.")]
@@ -169,9 +172,20 @@ def _register_changing(server: Server, services: Services) -> None:
         )
         return _abridged(await services.registry.edit(item_id, details, assistant(call)))
 
+    async def confirm(
+        call: Call, item_id: str, step: str, note: str | None
+    ) -> Confirmation | Elicit[Confirmation]:
+        if step != "not_emergency" or not can_ask(call):
+            return NotAsked()
+        item = await services.registry.get(item_id)
+        return Elicit(
+            f"Record that {item.id} {item.title} is not an emergency?\nReason: {note}", Confirmation
+        )
+
     @server.tool(annotations=writes(destructive=True))
     async def move_item(
         call: Call,
+        confirmation: Annotated[ElicitationResult[Confirmation], Resolve(confirm)],
         item_id: ItemId,
         step: Literal[
             "start", "done", "defer", "skip", "decline", "reopen", "merge", "news", "not_emergency"
@@ -187,7 +201,7 @@ def _register_changing(server: Server, services: Services) -> None:
 
         `not_emergency` ends a false alarm. Use it only if the person says so, with their reason as `note`.
         """
-        registry, actor = services.registry, assistant(call)
+        registry, actor = services.registry, confirmed_actor(call, confirmation)
         if step == "merge" and not into:
             raise InputError("Say which item to keep, in `into`.")
         steps = {

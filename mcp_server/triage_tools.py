@@ -4,18 +4,18 @@ import asyncio
 from datetime import date
 from typing import Annotated
 
-from mcp.server.elicitation import AcceptedElicitation, ElicitationResult
+from mcp.server.elicitation import ElicitationResult
 from mcp.server.mcpserver import Elicit, Resolve
 from pydantic import BaseModel, Field
 
 from graphs.services import Services
-from housecheck.errors import ConflictError
 from housecheck.maintenance.items import Item
 from housecheck.maintenance.runs.model import Decision, Run, RunItem, RunStatus, choices_from
 from housecheck.reports import phrases
 from housecheck.reports.markdown import to_markdown
 from housecheck.reports.plan import run_document
 from mcp_server.base import Call, Limit, Offset, Server, assistant, reads, writes
+from mcp_server.confirming import Confirmation, NotAsked, can_ask, confirmed_actor
 from mcp_server.views import MOST_WHOLE_ROWS, WHOLE_CHARACTERS, RunHead, RunLine, RunPage, fit, next_offset
 
 RunId = Annotated[str, Field(description='From start_triage or get_briefing, or "latest".')]
@@ -23,14 +23,6 @@ Ids = Annotated[list[str] | None, Field(max_length=5_000, description="Item ids.
 
 _MOST_NAMED = 20
 _ABRIDGED_ROWS = 3
-
-
-class Confirmation(BaseModel):
-    """An empty form: accepting it is the yes."""
-
-
-class NotAsked(Confirmation):
-    """The client cannot ask its user, so the arguments serve."""
 
 
 class Briefing(BaseModel):
@@ -101,8 +93,7 @@ def _register_deciding(server: Server, services: Services) -> None:
         approve_rest: bool,
         finish: bool,
     ) -> Confirmation | Elicit[Confirmation]:
-        can_ask = call.client_capabilities and call.client_capabilities.elicitation
-        if not can_ask or (can_ask.url is not None and can_ask.form is None):
+        if not can_ask(call):
             return NotAsked()
         lines = [f"Record this in Housecheck's run {run}?"]
         deferral = f"Defer until {until}" if until else "Defer"
@@ -142,9 +133,7 @@ def _register_deciding(server: Server, services: Services) -> None:
 
         The last decision, or `finish`, brings the report.
         """
-        if not isinstance(confirmation, AcceptedElicitation):
-            raise ConflictError("The person did not confirm, so nothing was changed. Ask what they want.")
-        actor = assistant(call, confirmed=not isinstance(confirmation.data, NotAsked))
+        actor = confirmed_actor(call, confirmation)
         choices = choices_from(
             {Decision.APPROVED: approve, Decision.DEFERRED: defer, Decision.NOTED: noted}, until
         )

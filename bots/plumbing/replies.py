@@ -47,7 +47,7 @@ class Replies:
             await self.send(otherwise)
 
     async def send(self, message: Message | str, *, replace: bool = False) -> None:
-        """A second answer replaces the first. `replace` does that to a private message that was clicked."""
+        """A second answer replaces the first where Slack allows. `replace` asks that of a clicked message."""
         message = Message.of(message) if isinstance(message, str) else message
         if not (self._modal and await self._in_modal(forms.modal(self._title, message.blocks))):
             # After a click, Slack replaces the clicked message, and a public one would stay public.

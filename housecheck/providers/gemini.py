@@ -11,7 +11,12 @@ from typing import Any
 from aiohttp import ClientError
 from google import genai
 from google.genai.errors import APIError
-from google.genai.types import Candidate, FinishReason, GenerateContentResponseUsageMetadata
+from google.genai.types import (
+    Candidate,
+    FinishReason,
+    GenerateContentResponse,
+    GenerateContentResponseUsageMetadata,
+)
 
 from housecheck.providers.adapter import CallError, Problem, Reply, Request, http_error
 
@@ -30,6 +35,8 @@ class GeminiAdapter:
         # Its debug lines hold the key and the prompt.
         logging.getLogger("google.genai").setLevel(logging.INFO)
         self._model = model
+        # Here in a thread, or else on the event loop at the first reply.
+        GenerateContentResponse.model_rebuild()
         self._client = genai.Client(
             vertexai=False,
             api_key=key,

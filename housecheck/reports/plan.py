@@ -85,9 +85,11 @@ def plan_in_brief(run: Run) -> str:
     planned = _planned(run)
     if not run.items:
         return "No open item fits this review, so there is nothing to plan."
+    emergencies = [item for item in run.items if item.emergency and item.status is not Status.DONE]
+    decided = [item for item in planned if not item.emergency and not item.pending]
     groups = {
-        "Make safe now": [item for item in run.items if item.emergency and item.status is not Status.DONE],
-        "Start with": [item for item in planned if not item.emergency and not item.pending],
+        "Make safe now": emergencies,
+        "Then" if emergencies else "Start with": decided,
         "Still to decide": [item for item in planned if item.pending],
         "Deferred": [item for item in run.items if item.decision is Decision.DEFERRED],
     }

@@ -253,7 +253,7 @@ def _small_print(result: ScanResult, full: bool) -> Iterator[Block]:
         f"General risk, allergies aside: {result.risk}."
     )
     if result.provisional:
-        yield Aside("This is the answer from the rules. A model is still looking at the label.")
+        yield Aside("This is the answer from the rules. A fuller answer follows.")
     if result.model_notes:
         yield Aside(" ".join((*result.model_notes, "The rule-made findings stand.")))
     if pages := [page for row in result.ingredients for page in row.citations]:

@@ -80,7 +80,7 @@ def _is_plant_form(entry: Entry, label: Label) -> bool:
 
 
 def _weigh(record: Record, diet: Diet) -> Weight | None:
-    if record.diet in _RULED_OUT[diet]:
+    if record.diet in _RULED_OUT[diet] or (diet is Diet.VEGAN and record.origin == "animal"):
         return Weight.STOP
     if record.diet in _IN_DOUBT[diet]:
         return Weight.CHECK

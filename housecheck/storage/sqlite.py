@@ -21,12 +21,20 @@ _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_d
 
 class Connection(aiosqlite.Connection):
     def __init__(self, path: str, **options: Any) -> None:
-        super().__init__(partial(_connect, path, options), _ROWS_AT_ONCE)
+        super().__init__(partial(_open, path, options), _ROWS_AT_ONCE)
         self._thread.daemon = True
         self._thread_is_busy = False
         self._turn_ends = 0.0
 
-    async def _execute(self, call: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    async def _connect(self) -> aiosqlite.Connection:
+        try:
+            return await super()._connect()
+        except Exception:
+            # Left running, the thread would report to a closed event loop, with a traceback.
+            await asyncio.to_thread(self._thread.join)
+            raise
+
+    async def _execute(self, call: Callable[..., Any], *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
         if self._thread_is_busy or self._may_wait(call, arguments):
             # It stays set after an error or a cancellation, so that the next call queues behind this one.
             self._thread_is_busy = True
@@ -59,8 +67,9 @@ class Connection(aiosqlite.Connection):
             self._turn_ends = monotonic() + _TURN_SECONDS
 
 
-def _connect(path: str, options: dict[str, Any]) -> sqlite3.Connection:
-    connection: sqlite3.Connection = sqlite3.connect(path, **options | {"check_same_thread": False})
+def _open(path: str, options: dict[str, Any]) -> sqlite3.Connection:
+    options = {**options, "check_same_thread": False}
+    connection: sqlite3.Connection = sqlite3.connect(path, **options)
     try:
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}").close()

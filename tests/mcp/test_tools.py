@@ -65,7 +65,7 @@ async def test_look_up(services):
         ),
         ("scan_label", {"text": " "}, "empty"),
         ("get_item", {"item_id": "PL-9"}, 'no item "PL-9"'),
-        ("get_report", {}, 'no run yet'),
+        ("get_report", {}, "no run yet"),
         ("move_item", {"item_id": "PL-9", "step": "merge"}, "which item to keep"),
         ("add_item", {"text": "tap", "repeat": "often"}, "as a repeat"),
         ("import_items", {"content": "title,due\ntap,03/04/2027"}, "Row 2: .* could be 3 April or 4 March"),
@@ -82,6 +82,26 @@ async def test_a_false_emergency_is_cleared_only_with_a_reason(services):
     async with connect(services) as client:
         assert "Give a reason" in await refusal(client, "move_item", **step)
         assert not (await call(client, "move_item", **step, note="It was the bins"))["emergency"]
+
+
+@both_eras
+@pytest.mark.parametrize("answer", ["accept", "decline"])
+async def test_only_the_person_clears_an_emergency(services, mode, answer):
+    async def ask(_context, _question):
+        return ElicitResult(action=answer, content={} if answer == "accept" else None)
+
+    item = await add(services, "I can smell gas")
+    async with connect(services, mode=mode, elicitation_callback=ask) as client:
+        await client.call_tool("move_item", {"item_id": item.id, "step": "not_emergency", "note": "The bins"})
+    assert (await services.registry.get(item.id)).emergency == (answer == "decline")
+
+
+async def test_an_empty_run_does_not_hide_one_that_waits(services):
+    await add(services, "I can smell gas")
+    async with connect(services) as client:
+        waiting = await call(client, "start_triage")
+        await call(client, "start_triage", phrase="electrical")
+        assert (await call(client, "get_report"))["run_id"] == waiting["run_id"]
 
 
 async def test_an_empty_triage_says_how_to_begin(services):

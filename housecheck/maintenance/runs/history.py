@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, Literal
 
-from sqlalchemy import RowMapping, func, select
+from sqlalchemy import RowMapping, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from housecheck.errors import NotFoundError
@@ -30,7 +30,7 @@ class RunHistory:
     async def get(
         self, run_id: str, *, which: Which = "all", offset: int = 0, limit: int | None = None
     ) -> Run:
-        """A run with all its items, or a page of them. "latest" names the newest run."""
+        """A run with all its items, or a page of them. "latest" names the newest run that has any."""
         async with self._database.read() as connection:
             head = await find_run(connection, run_id)
             query = select(run_items).where(run_items.c.run_id == head["run_id"])
@@ -79,7 +79,8 @@ class RunHistory:
 
 async def find_run(connection: AsyncConnection, typed_id: str) -> RowMapping:
     run_id = accept(typed_id, what="run id", limit=_RUN_ID_LIMIT).lower()
-    query = select(*run_history.c).order_by(run_history.c.number.desc()).limit(1)
+    has_items = exists().where(run_items.c.run_id == run_history.c.run_id)
+    query = select(*run_history.c).order_by(has_items.desc(), run_history.c.number.desc()).limit(1)
     found = await connection.execute(
         query if run_id == LATEST else query.where(run_history.c.run_id == run_id)
     )

@@ -42,7 +42,7 @@ async def test_the_rules_answer_first_and_the_model_follows(models, slack, bot, 
         await ana.submit({"Ingredients": BISCUIT})
     else:
         await (ana.command(f"/scan {BISCUIT}") if way == "command" else ana.send_dm(BISCUIT))
-    first = await ana.sees("A model is still looking")
+    first = await ana.sees("fuller answer follows")
     assert "Avoid: milk" in first
     assert "[Share]" not in first
     seen.set()
@@ -51,7 +51,7 @@ async def test_the_rules_answer_first_and_the_model_follows(models, slack, bot, 
     # Slack lets no answer to a command be replaced.
     assert len(reports) == (2 if way == "command" else 1)
     assert all(words in reports[-1] for words in ("Written by", "[Share]"))
-    assert "still looking" not in reports[-1]
+    assert "fuller answer" not in reports[-1]
 
 
 async def test_the_form_takes_exactly_one_source_and_keeps_what_was_typed(allergic, ana):
@@ -180,7 +180,7 @@ async def test_a_closed_form_still_gets_its_report(models, slack, bot, allergic,
     models.respond(Explanation, lambda data: closed.wait(30) and explanation(data))
     await ana.command("/scan")
     await ana.submit({"Ingredients": BISCUIT})
-    await ana.sees("still looking")
+    await ana.sees("fuller answer")
     await ana.close_modal()
     closed.set()
     await idle(slack, bot)
