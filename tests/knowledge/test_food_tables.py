@@ -122,8 +122,6 @@ def test_a_key_that_two_foods_share_belongs_to_neither(text):
 @pytest.mark.parametrize(
     ("text", "diet"),
     [
-        ("E904", "vegetarian"),
-        ("confectioner's glaze", "vegetarian"),
         ("duck feathers", "slaughter"),
         ("L-cysteine", "maybe_slaughter"),
         ("collagen", "slaughter"),

@@ -35,6 +35,8 @@ async def test_a_namesake_is_no_match(scan, avoided, entry):
         ("chicken", "chicken, egg"),
         ("grapefruit", "grapefruit"),
         ("vegan", "coconut (milk, cream), milk"),
+        ("vegan", "E904"),
+        ("vegan", "keratin"),
     ],
 )
 async def test_the_thing_itself_still_matches(scan, avoided, entry):

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from bots.plumbing.requests import Claim
 from housecheck.errors import StorageError
 from tests.support.bot import refused, settled, triage
 from tests.support.registry import ADA, BEN, add
@@ -31,13 +32,13 @@ async def test_safety_steps_and_the_alert_do_not_wait_for_the_rest_of_intake(sla
 
 @pytest.mark.parametrize("by_form", [False, True])
 async def test_safety_steps_come_even_if_the_report_cannot_be_stored(bot, ana, monkeypatch, by_form):
-    async def full(_incoming, **_options):
+    async def full(_claim):
         raise StorageError("The disk is full.")
 
     if by_form:
         await ana.command("/triage add")
         await ana.sees("What is wrong?")
-    monkeypatch.setattr(bot.requests, "claim", full)
+    monkeypatch.setattr(Claim, "is_new", full)
     await (ana.submit({"title": GAS}) if by_form else ana.command(f"/triage add {GAS}"))
     assert "may be an emergency" in await ana.sees("The disk is full.")
 

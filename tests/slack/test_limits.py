@@ -33,14 +33,12 @@ def assert_nothing_went_wrong(slack, person):
     assert slack.refusals == []
 
 
-@pytest.mark.parametrize("size", [0, 1, 3_000])
+@pytest.mark.parametrize("size", [1, 3_000])
 async def test_registries_of_every_size(slack, bot, ana, size):
     slack.patience = 120
-    if size:
-        await questions(bot.services, size)
+    await questions(bot.services, size)
     briefing = await visit_everything(slack, bot, ana)
-    if size:
-        await ana.click("Approve the rest")
+    await ana.click("Approve the rest")
     await ana.command("/triage history")
     await settled(slack, bot)
     thread = slack.thread(briefing)

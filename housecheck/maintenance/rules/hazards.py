@@ -13,11 +13,25 @@ from housecheck.text import shorten
 
 HEATING_SEASON = frozenset({11, 12, 1, 2, 3})
 
-# Near a sign, these may mean that the danger is over or only supposed.
-_QUALIFIERS = frozenset({"settled", "earlier", "long_ago", "thanks", "supposing", "routine", "if", "was"})
-_QUALIFIER_REACH = 16
+# In a sign's own clause, these may mean that the danger is over or only supposed.
+_QUALIFIERS = frozenset(
+    {
+        "was",
+        "were",
+        "had",
+        "yesterday",
+        "earlier",
+        "long_ago",
+        "settled",
+        "thanks",
+        "supposing",
+        "routine",
+        "if",
+    }
+)
+_QUALIFIER_REACH = 10
 # Such a sign still stands unless its passages score this far below the threshold.
-_BENEFIT_OF_DOUBT = 3.0
+_BENEFIT_OF_DOUBT = 2.0
 _COLD_WEATHER = frozenset({"freezing", "snow", "frozen"})
 _LONGEST_EVIDENCE = 200
 
@@ -62,9 +76,10 @@ def _dangers(reading: Reading, *, winter: bool) -> Iterator[tuple[str, int, int]
 
 def _stands(sighting: Sighting, reading: Reading, weighed: list[Opinion]) -> bool:
     at = sighting.places[0]
-    return _QUALIFIERS.isdisjoint(
-        reading.stated[max(at - _QUALIFIER_REACH, 0) : at + _QUALIFIER_REACH]
-    ) or any(each.start <= at < each.end and each.score > -_BENEFIT_OF_DOUBT for each in weighed)
+    clause = reading.clause(at, -1, _QUALIFIER_REACH) + reading.clause(at, 1, _QUALIFIER_REACH)
+    return _QUALIFIERS.isdisjoint(clause) or any(
+        each.start <= at < each.end and each.score > -_BENEFIT_OF_DOUBT for each in weighed
+    )
 
 
 def _clauses(reading: Reading, places: list[int]) -> tuple[int, int]:

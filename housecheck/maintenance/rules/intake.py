@@ -88,7 +88,7 @@ def assess(text: str, *, today: date) -> Assessment:
 def _category(reading: Reading, things: list[str], hazard: Hazard | None) -> Category:
     if not hazard or hazard.kind == UNSURE:
         one_trade = len({lexicon().trades[thing] for thing in things}) == 1
-        named = any(thing in reading.concepts for thing in things)
+        named = "gas_line" in things or any(thing in reading.concepts for thing in things)
         return trade_of(things) if one_trade and named else likely_trade(reading, trade_of(things))
     if hazard.kind == "gas":
         burners = lexicon().groups["fuel_burner"] | {"dryer"}
