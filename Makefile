@@ -4,7 +4,7 @@ NODE_TOOLS := .venv/node/node_modules
 STORAGE_TESTS := tests/storage tests/triage tests/maintenance/test_registry.py tests/schedules/test_scheduler.py \
 	tests/slack/test_review.py tests/slack/test_recovery.py tests/pantry
 
-.PHONY: bench fuzz install demo test test-small-model lint lock migration emergency-weights test-postgres mcp-conformance test-emulator screenshots
+.PHONY: bench fuzz install demo test pytest test-small-model lint lock migration emergency-weights test-postgres mcp-conformance test-emulator screenshots
 
 install: .venv/installed
 
@@ -26,8 +26,12 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
-	$(BIN)/pytest -q -n auto
+# Side by side, since mypy uses one core.
+test: install
+	$(MAKE) --no-print-directory -j2 lint pytest
+
+pytest: install
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 # The tests that touch storage, again on PostgreSQL. Needs its server programs installed.
 test-postgres: install

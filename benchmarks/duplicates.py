@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.harness import scratch
 from benchmarks.intake import share
-from cli.collector import collect_seldom
+from cli.process import tune_process
 from graphs.services import Services
 from housecheck.maintenance.items import Details
 from housecheck.people.actor import Actor
@@ -128,7 +128,7 @@ def main() -> None:
     parser.add_argument("--misses", action="store_true", help="also print each pair that was got wrong")
     parser.add_argument("--time", type=int, metavar="N", help="time adding to N items, instead of scoring")
     options = parser.parse_args()
-    collect_seldom()
+    tune_process()
     pairs = list(csv.DictReader(options.pairs.read_text("utf-8").splitlines(), delimiter="\t"))
     with scratch() as home:
         if options.time:

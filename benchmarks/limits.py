@@ -14,7 +14,7 @@ from time import process_time
 
 from benchmarks import limit_cases as cases
 from benchmarks.harness import print_table, run_command, scratch
-from cli.collector import collect_seldom
+from cli.process import tune_process
 from graphs.services import Services
 from housecheck.errors import InputError
 from housecheck.settings import Settings
@@ -107,7 +107,7 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--only", default="", help="only the growth checks with these words in their title")
     options = parser.parse_args()
-    collect_seldom()
+    tune_process()
     failed = []
 
     def noted(row: Row) -> Row:

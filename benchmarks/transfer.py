@@ -16,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.harness import scratch
-from cli.collector import collect_seldom
+from cli.process import tune_process
 from graphs.services import Services
 from housecheck.maintenance.transfer.service import FORMATS
 from housecheck.maintenance.vocabulary import Category
@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("--rows", type=int, default=10_000)
     parser.add_argument("--pdf-rows", type=int, default=3_000)
     arguments = parser.parse_args()
-    collect_seldom()
+    tune_process()
     lines = arguments.reports.read_text(encoding="utf-8").splitlines()
     texts = [json.loads(line)["text"] for line in lines]
     with scratch() as home:

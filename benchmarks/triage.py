@@ -11,7 +11,7 @@ from time import perf_counter
 from agents.triage.specialists import Recommendations
 from benchmarks.harness import models, scratch
 from benchmarks.inputs import reports
-from cli.collector import collect_seldom
+from cli.process import tune_process
 from graphs.services import Services
 from housecheck.maintenance.changes import changing
 from housecheck.maintenance.items import Details
@@ -85,7 +85,7 @@ async def main() -> None:
     parser.add_argument("--off", type=int, nargs="*", default=[30, 300, 3000, 30_000], help="sizes, no key")
     parser.add_argument("--on", type=int, nargs="*", default=[30, 300, 3000], help="sizes, with models")
     sizes = parser.parse_args()
-    collect_seldom()
+    tune_process()
     print(
         "| Items | Models | Briefing shown | To pause | Approve all, to report | Total | Advised by a model "
         "| Tokens | Specialist calls in a second run |\n|" + " --- |" * 9

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cli import backup, data, demo, doctor, items, pantry, scan, servers, transfer, triage
-from cli.collector import collect_seldom
+from cli.process import tune_process
 from housecheck.errors import HousecheckError
 
 # Typer's boxed help shows each flag as if it took a value.
@@ -44,7 +44,7 @@ def housecheck(
 
 
 def main() -> None:
-    collect_seldom()
+    tune_process()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

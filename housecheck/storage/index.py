@@ -9,7 +9,6 @@ from __future__ import annotations
 import asyncio
 import hashlib
 import logging
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -228,8 +227,6 @@ class Index:
         return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
 
     def _load(self) -> Vectors:
-        # NumPy's helper threads spin after each query, which costs several times the query itself.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         try:
             from housecheck.storage.vectors import Vectors
         except ImportError as error:  # onnxruntime needs system libraries that a machine may lack

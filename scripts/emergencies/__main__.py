@@ -12,6 +12,7 @@ from scripts.emergencies.examples import calibration_examples, tested_examples, 
 MOST_FALSE = 0.015
 MARGIN = 1.5
 ROUNDS = 5
+CHATTY = "Hello, no rush. {}. I am a bit worried. Thanks, Sam"
 
 
 def score(text):
@@ -38,10 +39,12 @@ def calibrate(trained):
 def main():
     examples = training_examples()
     trained = network.learn(examples)
+    tested = tested_examples()
+    tested += [each._replace(text=CHATTY.format(each.text)) for each in tested if each.kind]
     for _ in range(ROUNDS):
         words.store(words.learn(examples))
         calibrate(trained)
-        close = [each for each in tested_examples() if score(each.text) * (1 if each.kind else -1) < MARGIN]
+        close = [each for each in tested if score(each.text) * (1 if each.kind else -1) < MARGIN]
         print(f"{len(close)} of the tests' reports are wrong or close.")
         if not close:
             break

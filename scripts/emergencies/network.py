@@ -114,16 +114,19 @@ def pretrained_vectors(names):
 @torch.no_grad()
 def store(network, threshold):
     def both_ways(name):
-        return torch.stack([getattr(network.gru, f"{name}_l0{way}") for way in ("", "_reverse")])
+        """Both directions as one layer of twice the units, gate by gate."""
+        forward, backward = (getattr(network.gru, f"{name}_l0{way}").chunk(3) for way in ("", "_reverse"))
+        join = torch.block_diag if name.startswith("weight") else lambda *pair: torch.cat(pair)
+        return torch.cat([join(*pair) for pair in zip(forward, backward, strict=True)])
 
     output_bias = network.output.bias.clone()
     output_bias[0] += threshold
     weights = {
         "vectors": network.project(network.pretrained) + network.own.weight,
-        "input": both_ways("weight_ih").mT,
-        "input_bias": both_ways("bias_ih")[:, None],
-        "carry": both_ways("weight_hh").mT,
-        "carry_bias": both_ways("bias_hh")[:, None],
+        "input": both_ways("weight_ih").T,
+        "input_bias": both_ways("bias_ih"),
+        "carry": both_ways("weight_hh").T,
+        "carry_bias": both_ways("bias_hh"),
         "hidden": network.hidden.weight.T,
         "hidden_bias": network.hidden.bias,
         "output": network.output.weight.T,

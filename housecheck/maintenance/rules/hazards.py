@@ -14,21 +14,8 @@ from housecheck.text import shorten
 HEATING_SEASON = frozenset({11, 12, 1, 2, 3})
 
 # In a sign's own clause, these may mean that the danger is over or only supposed.
-_QUALIFIERS = frozenset(
-    {
-        "was",
-        "were",
-        "had",
-        "yesterday",
-        "earlier",
-        "long_ago",
-        "settled",
-        "thanks",
-        "supposing",
-        "routine",
-        "if",
-    }
-)
+_PAST = frozenset({"was", "were", "had", "yesterday", "earlier", "long_ago", "settled", "thanks"})
+_QUALIFIERS = _PAST | {"if", "supposing", "routine"}
 _QUALIFIER_REACH = 10
 # Such a sign still stands unless its passages score this far below the threshold.
 _BENEFIT_OF_DOUBT = 2.0

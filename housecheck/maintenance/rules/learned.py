@@ -25,7 +25,7 @@ _PLAINLY_ORDINARY = -3.0
 _CONTEXT = 5.0
 # The wrong kind could give unsafe steps, such as using a switch in a gas leak. The general ones never do.
 _SURE_OF_KIND = 0.8
-_CLEARLY_LIKELIER = 1.5
+_CLEARLY_LIKELIER = 3.0
 
 
 class Opinion(NamedTuple):

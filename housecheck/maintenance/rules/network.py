@@ -17,6 +17,8 @@ from housecheck.maintenance.vocabulary import Category
 
 NETWORK = TABLES / "weights" / "network.npz"
 _Floats = NDArray[np.float32]
+# An array, because NumPy converts a plain number again at every step.
+_HALF = np.array(0.5, np.float32)
 
 
 class Verdict(NamedTuple):
@@ -65,17 +67,17 @@ def consider(tokens: tuple[Token, ...]) -> Verdict:
 
 
 def _read_both_ways(words: _Floats, weights: dict[str, _Floats]) -> _Floats:
-    """The highest value that each unit reached. The first axis of each weight is the direction."""
+    """The highest value that each unit reached. Half of the units read the words backwards."""
     carry, carry_bias = weights["carry"], weights["carry_bias"]
-    units = carry.shape[1]
-    inputs = np.stack([words, words[::-1]]) @ weights["input"] + weights["input_bias"]
-    state = np.zeros((2, 1, units), np.float32)
+    units = len(carry)
+    inputs = np.hstack([words, words[::-1]]) @ weights["input"] + weights["input_bias"]
+    state = np.zeros(units, np.float32)
     states = []
-    for given in inputs.swapaxes(0, 1)[:, :, None]:
+    for to_gates, to_fresh in zip(inputs[:, :-units], inputs[:, -units:], strict=True):
         carried = state @ carry + carry_bias
-        gates = 0.5 + 0.5 * np.tanh(0.5 * (given[..., :-units] + carried[..., :-units]))
-        fresh = np.tanh(given[..., -units:] + gates[..., :units] * carried[..., -units:])
-        state = fresh + gates[..., units:] * (state - fresh)
+        gates = _HALF + _HALF * np.tanh(_HALF * (to_gates + carried[:-units]))
+        fresh = np.tanh(to_fresh + gates[:units] * carried[-units:])
+        state = fresh + gates[units:] * (state - fresh)
         states.append(state)
     highest: _Floats = np.max(states, axis=0)
-    return highest.ravel()
+    return highest
