@@ -9,6 +9,7 @@ import time
 from datetime import date
 from pathlib import Path
 
+from cli.process import tune_process
 from housecheck.maintenance.rules.intake import assess
 
 
@@ -24,8 +25,9 @@ def main() -> None:
     options = parser.parse_args()
     rows = [json.loads(line) for line in options.file.read_text("utf-8-sig").split("\n") if line.strip()]
 
+    tune_process()
     started = time.process_time()
-    assess("", today=options.today)
+    assess("I smell gas", today=options.today)
     loaded = time.process_time()
     results = [(row, assess(row["text"], today=options.today)) for row in rows]
     finished = time.process_time()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 WORD_WEIGHTS = TABLES / "weights" / "words.tsv"
 BIAS = "(always)"
 UNSURE = "danger"
-_PLAINLY_ORDINARY = -3.0
+_PLAINLY_ORDINARY = -2.5
 # Neighbouring sentences can explain a sentence away, but by no more than this.
 _CONTEXT = 5.0
 # The wrong kind could give unsafe steps, such as using a switch in a gas leak. The general ones never do.

@@ -1,7 +1,7 @@
 """A report cut into short passages, and the features and tokens by which each is weighed."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -68,27 +68,27 @@ def _families() -> dict[str, str]:
 
 def features(reading: Reading, start: int, end: int) -> set[str]:
     """Written as the head of tables/weights/words.tsv explains."""
-    families = _families()
+    concepts, stated, starts = reading.concepts, reading.stated, reading.starts
     found: set[str] = set()
     words: list[str] = []
-    related: set[str] = set()
     for at in range(start, end):
-        concept = reading.concepts[at]
-        if concept in _UNWEIGHED:
-            continue
-        mark = "" if reading.stated[at] else "-"
-        for word in reading.words[reading.starts[at] : reading.starts[at + 1]]:
-            words.append(word)
-            if word not in _GLUE:
-                found.add(mark + word)
-            if len(word) >= _STEM:
-                found.add(f"{mark}{word[:_STEM]}*")
-        if concept in families:
-            found.add(f"{mark}[{concept}]")
-            if not mark:
-                related.add(families[concept])
+        if concepts[at] not in _UNWEIGHED:
+            phrase = reading.words[starts[at] : starts[at + 1]]
+            words += phrase
+            found |= _own_features(phrase, concepts[at], "" if stated[at] else "-")
+    families = _families()
+    related = {families[concept] for concept in (families.keys() & stated[start:end]) - _UNWEIGHED}
     found.update(map(" ".join, pairwise(words)), map("+".join, combinations(sorted(related), 2)))
     return found
+
+
+@lru_cache(maxsize=4096)
+def _own_features(phrase: tuple[str, ...], concept: str, mark: str) -> frozenset[str]:
+    names = [word for word in phrase if word not in _GLUE]
+    names += [f"{word[:_STEM]}*" for word in phrase if len(word) >= _STEM]
+    if concept in _families():
+        names.append(f"[{concept}]")
+    return frozenset(mark + name for name in names)
 
 
 def tokens(reading: Reading, start: int, end: int) -> tuple[Token, ...]:
