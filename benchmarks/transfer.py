@@ -15,6 +15,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks import inputs
 from benchmarks.harness import scratch
 from cli.process import tune_process
 from graphs.services import Services
@@ -57,6 +58,10 @@ def offline(home: Path) -> Services:
 
 
 async def measure(texts: list[str], rows: int, pdf_rows: int, folder: Path) -> None:
+    async with offline(folder / "described") as services:
+        sheet = inputs.sheet(rows).encode()
+        with timed(f"import {rows:,} described, with no category"):
+            assert (await services.transfer.import_file("items.csv", sheet, ACTOR)).added == rows
     async with offline(folder / "first") as services:
         sheet = scored_sheet(texts, rows)
         with timed(f"import {rows:,} scored items"):

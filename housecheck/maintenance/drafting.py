@@ -16,8 +16,8 @@ from housecheck.maintenance.items import (
     Details,
     StoredItem,
 )
-from housecheck.maintenance.rules.hazards import hazard_in
-from housecheck.maintenance.rules.intake import assess
+from housecheck.maintenance.rules.hazards import hazards_in
+from housecheck.maintenance.rules.intake import assess, assess_all
 from housecheck.maintenance.rules.location import locate
 from housecheck.maintenance.rules.playbooks import best_match
 from housecheck.maintenance.rules.reading import Reading, read
@@ -52,16 +52,20 @@ def sketch(details: Details, today: date, stored: dict[str, Any]) -> Sketch:
 def draft(sketches: Sequence[Sketch], *, number: int, now: datetime, today: date) -> list[StoredItem]:
     """New items, all under one `number`, which an import settles later.
 
-    Taking them through each step together keeps its tables in the processor's cache.
+    The rules read many reports together much faster than one by one.
     """
-    readings = [read(each.text) if _needs_no_scores(each) else None for each in sketches]
-    hazards = [reading and hazard_in(reading, today) for reading in readings]
-    judged = [
+    scored = [read(each.text) for each in sketches if _needs_no_scores(each)]
+    glanced = (
         {"hazard": hazard, "location": _location(reading)}
-        if reading
-        else vars(judge(each.text, each.stored.get("false_alarm"), today))
-        for each, reading, hazard in zip(sketches, readings, hazards, strict=True)
-    ]
+        for reading, hazard in zip(scored, hazards_in(scored, today), strict=True)
+    )
+    assessed = iter(assess_all([each.text for each in sketches if not _needs_no_scores(each)], today=today))
+    judged = (
+        next(glanced)
+        if _needs_no_scores(each)
+        else vars(_less_cleared(next(assessed), each.text, each.stored.get("false_alarm"), today))
+        for each in sketches
+    )
     return [_item(each, by_rule, number, now) for each, by_rule in zip(sketches, judged, strict=True)]
 
 
@@ -81,7 +85,10 @@ def revision(item: StoredItem, details: Details, today: date) -> dict[str, Any]:
 
 def judge(text: str, cleared: str | None, today: date) -> Assessment:
     """The rules' assessment, less any emergency that lies in words which a person has `cleared`."""
-    assessment = assess(text, today=today)
+    return _less_cleared(assess(text, today=today), text, cleared, today)
+
+
+def _less_cleared(assessment: Assessment, text: str, cleared: str | None, today: date) -> Assessment:
     hazard = unless_cleared(assessment.hazard, text, cleared, today)
     if hazard == assessment.hazard:
         return assessment

@@ -67,10 +67,9 @@ class Models:
         """A new ledger, with a deadline that starts now."""
         return Session(self._settings, self._providers_for)
 
-    async def warm(self, *roles: Role) -> None:
-        """Load SDKs ahead of need: the first choice for each of `roles`, or without roles every one."""
-        firsts = [provider for role in roles for provider in self._providers_for(role)[:1]]
-        for provider in firsts or self._providers.values():
+    async def warm(self) -> None:
+        """Load the SDKs ahead of need."""
+        for provider in self._providers.values():
             # The first call meets the same failure, and reports it.
             with suppress(Exception):
                 await provider.load()

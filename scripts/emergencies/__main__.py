@@ -17,12 +17,12 @@ CHATTY = "Hello, no rush. {}. I am a bit worried. Thanks, Sam"
 
 def score(text):
     """By the weights as now stored."""
-    return max((opinion.score for opinion in learned.opinions(read(text))), default=-99)
+    return max((opinion.score for opinion in learned.opinions([read(text)])[0]), default=-99)
 
 
 def store(trained, threshold):
     network.store(trained, threshold)
-    for stale in (learned.word_weights, runtime.stored_network, runtime.consider):
+    for stale in (learned.word_weights, runtime.stored_network):
         stale.cache_clear()
 
 

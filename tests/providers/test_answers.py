@@ -126,8 +126,8 @@ def test_only_the_sdk_in_use_is_imported_and_not_on_the_event_loop(stand_in):
     stand_in.use()
     script = """
 import asyncio, sys, threading
-from housecheck.providers.interface import Role
-from housecheck.providers.models import Models
+from housecheck.providers.interface import Question, Role
+from housecheck.providers.models import Models, Ready
 from housecheck.settings import Settings
 
 class Watcher:
@@ -137,7 +137,7 @@ class Watcher:
 
 assert not {"groq", "anthropic", "google.genai"} & sys.modules.keys()
 sys.meta_path.insert(0, Watcher())
-asyncio.run(Models(Settings()).warm(Role.CLASSIFY))
+asyncio.run(Models(Settings()).session().ask(Question(Role.CLASSIFY, "Ready?", {}, Ready, 10)))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "groq False\n"
 

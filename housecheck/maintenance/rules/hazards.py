@@ -1,6 +1,6 @@
 """The emergency in a report, found by written signs and by learned weights."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache
 
@@ -34,12 +34,18 @@ def hazards() -> dict[str, Hazard]:
 
 def find_hazard(text: str, *, today: date) -> Hazard | None:
     """The most dangerous emergency that the report describes as happening now."""
-    return hazard_in(read(text), today)
+    return hazards_in([read(text)], today)[0]
 
 
-def hazard_in(reading: Reading, today: date) -> Hazard | None:
+def hazards_in(readings: Sequence[Reading], today: date) -> list[Hazard | None]:
+    return [
+        _worst(reading, weighed, today) for reading, weighed in zip(readings, opinions(readings), strict=True)
+    ]
+
+
+def _worst(reading: Reading, weighed: list[Opinion], today: date) -> Hazard | None:
     evidence: dict[str, tuple[int, int]] = {}
-    for kind, first, last in _dangers(reading, winter=today.month in HEATING_SEASON):
+    for kind, first, last in _dangers(reading, weighed, winter=today.month in HEATING_SEASON):
         evidence.setdefault(kind, (first, last))
     for kind, hazard in hazards().items() if evidence else ():
         if kind in evidence:
@@ -48,9 +54,8 @@ def hazard_in(reading: Reading, today: date) -> Hazard | None:
     return None
 
 
-def _dangers(reading: Reading, *, winter: bool) -> Iterator[tuple[str, int, int]]:
+def _dangers(reading: Reading, weighed: list[Opinion], *, winter: bool) -> Iterator[tuple[str, int, int]]:
     """Each with the first and last concept of its evidence, the most exact evidence first."""
-    weighed = list(opinions(reading))
     for sighting in sightings(reading, winter=winter):
         if _stands(sighting, reading, weighed):
             yield sighting.kind, *_clauses(reading, sighting.places)

@@ -1,10 +1,11 @@
 """A report in someone's own words, made into a category, a place and scores."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from housecheck.maintenance.rules.hazards import HEATING_SEASON, hazard_in
-from housecheck.maintenance.rules.learned import UNSURE, likely_trade
+from housecheck.maintenance.rules.hazards import HEATING_SEASON, hazards_in
+from housecheck.maintenance.rules.learned import UNSURE, likely_trades
 from housecheck.maintenance.rules.lexicon import lexicon
 from housecheck.maintenance.rules.location import locate
 from housecheck.maintenance.rules.playbooks import Playbook, best_match
@@ -66,10 +67,29 @@ def _canonical_place(reading: Reading) -> str | None:
 
 
 def assess(text: str, *, today: date) -> Assessment:
-    reading = read(text)
-    things = subjects(reading)
-    hazard = hazard_in(reading, today)
-    category = _category(reading, things, hazard)
+    return assess_all([text], today=today)[0]
+
+
+def assess_all(texts: Sequence[str], *, today: date) -> list[Assessment]:
+    readings = list(map(read, texts))
+    reports = list(zip(readings, map(subjects, readings), hazards_in(readings, today), strict=True))
+    settled = [_settled_trade(*report) for report in reports]
+    guessed = likely_trades(
+        [
+            (reading, trade_of(things))
+            for (reading, things, _), trade in zip(reports, settled, strict=True)
+            if not trade
+        ]
+    )
+    return [
+        _assessment(*report, trade or next(guessed), today)
+        for report, trade in zip(reports, settled, strict=True)
+    ]
+
+
+def _assessment(
+    reading: Reading, things: list[str], hazard: Hazard | None, category: Category, today: date
+) -> Assessment:
     if hazard:
         urgency, impact, reason = 1.0, 1.0, f"Emergency: {hazard.name[0].lower()}{hazard.name[1:]}."
     else:
@@ -85,11 +105,12 @@ def assess(text: str, *, today: date) -> Assessment:
     )
 
 
-def _category(reading: Reading, things: list[str], hazard: Hazard | None) -> Category:
+def _settled_trade(reading: Reading, things: list[str], hazard: Hazard | None) -> Category | None:
+    """None where the rules could only guess."""
     if not hazard or hazard.kind == UNSURE:
         one_trade = len({lexicon().trades[thing] for thing in things}) == 1
         named = "gas_line" in things or any(thing in reading.concepts for thing in things)
-        return trade_of(things) if one_trade and named else likely_trade(reading, trade_of(things))
+        return trade_of(things) if one_trade and named else None
     if hazard.kind == "gas":
         burners = lexicon().groups["fuel_burner"] | {"dryer"}
         return trade_of([thing for thing in things if thing in burners] or ["gas_line"])

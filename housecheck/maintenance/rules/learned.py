@@ -4,13 +4,13 @@ A table of word weights and a small network that reads words in order make diffe
 scores are added. The table is the quicker, and settles the plainly ordinary passages alone.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from math import sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from housecheck.maintenance.rules.lexicon import TABLES
-from housecheck.maintenance.rules.passages import features, passages, tokens
+from housecheck.maintenance.rules.passages import Passage, Token, features, passages, tokens
 from housecheck.maintenance.rules.reading import Reading
 from housecheck.maintenance.vocabulary import Category
 
@@ -36,33 +36,52 @@ class Opinion(NamedTuple):
     end: int
 
 
-def opinions(reading: Reading) -> Iterator[Opinion]:
-    """One for each passage that is not plainly ordinary."""
+def opinions(readings: Sequence[Reading]) -> list[list[Opinion]]:
+    """For each report, one for each passage that is not plainly ordinary."""
+    doubtful = [list(_doubtful(reading)) for reading in readings]
+    verdicts = _consider([words for found in doubtful for *_, words in found])
+    return [
+        [_opinion(passage, by_words, verdicts[words]) for passage, by_words, words in found]
+        for found in doubtful
+    ]
+
+
+def _doubtful(reading: Reading) -> Iterator[tuple[Passage, float, tuple[Token, ...]]]:
     weights = word_weights()
-    for start, end, out_of_context in passages(reading):
-        found = features(reading, start, end)
+    for passage in passages(reading):
+        found = features(reading, passage.start, passage.end)
         by_words = weights[BIAS] + sum(filter(None, map(weights.get, found))) * dilution(found)
         if by_words > _PLAINLY_ORDINARY:
-            in_order = _consider(reading, start, end)
-            score = round(by_words + in_order.score - _CONTEXT * out_of_context, 2)
-            kind = in_order.kind if in_order.kind_share >= _SURE_OF_KIND else UNSURE
-            yield Opinion(score, kind, start, end)
+            yield passage, by_words, tokens(reading, passage.start, passage.end)
 
 
-def likely_trade(reading: Reading, by_rule: Category) -> Category:
-    """The trade that the report's opening reads like, if that is clearly likelier than the rules' guess."""
-    opening = next(passages(reading), None)
-    if not opening:
-        return by_rule
-    trades = _consider(reading, opening.start, opening.end).trades
-    best = max(trades, key=trades.__getitem__)
-    return best if trades[best] > trades[by_rule] + _CLEARLY_LIKELIER else by_rule
+def _opinion(passage: Passage, by_words: float, in_order: "Verdict") -> Opinion:
+    score = round(by_words + in_order.score - _CONTEXT * passage.out_of_context, 2)
+    kind = in_order.kind if in_order.kind_share >= _SURE_OF_KIND else UNSURE
+    return Opinion(score, kind, passage.start, passage.end)
 
 
-def _consider(reading: Reading, start: int, end: int) -> "Verdict":
+def likely_trades(guesses: Sequence[tuple[Reading, Category]]) -> Iterator[Category]:
+    """The trade that each report's opening reads like, if that is clearly likelier than the rules' guess."""
+    openings = [_opening(reading) for reading, _ in guesses]
+    verdicts = _consider(list(filter(None, openings)))
+    for opening, (_, by_rule) in zip(openings, guesses, strict=True):
+        trades = verdicts[opening].trades if opening else {by_rule: 0.0}
+        best = max(trades, key=trades.__getitem__)
+        yield best if trades[best] > trades[by_rule] + _CLEARLY_LIKELIER else by_rule
+
+
+def _opening(reading: Reading) -> tuple[Token, ...]:
+    first = next(passages(reading), None)
+    return tokens(reading, first.start, first.end) if first else ()
+
+
+def _consider(wordings: list[tuple[Token, ...]]) -> "dict[tuple[Token, ...], Verdict]":
+    if not wordings:
+        return {}
     from housecheck.maintenance.rules.network import consider  # NumPy is slow to import.
 
-    return consider(tokens(reading, start, end))
+    return consider(wordings)
 
 
 def dilution(found: set[str]) -> float:

@@ -4,8 +4,9 @@ Its word vectors began as those of a pretrained model, so a word that no trainin
 resembles its neighbours in meaning. scripts/emergencies/network.py is the same network, for training.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ NETWORK = TABLES / "weights" / "network.npz"
 _Floats = NDArray[np.float32]
 # An array, because NumPy converts a plain number again at every step.
 _HALF = np.array(0.5, np.float32)
+_PASSAGES_AT_ONCE = 32
+_Passage = tuple[Token, ...]
 
 
 class Verdict(NamedTuple):
@@ -48,36 +51,53 @@ def stored_network() -> _Network:
     return _Network(rows, kinds, {name: array.astype(np.float32) for name, array in stored.items()})
 
 
-@lru_cache(maxsize=4096)
-def consider(tokens: tuple[Token, ...]) -> Verdict:
+def consider(passages: Iterable[_Passage]) -> dict[_Passage, Verdict]:
+    """Passages of about one length are read side by side, in a fraction of the time that each takes alone."""
+    waiting = sorted(dict.fromkeys(passages), key=len)
+    batches = (waiting[at : at + _PASSAGES_AT_ONCE] for at in range(0, len(waiting), _PASSAGES_AT_ONCE))
+    return dict(zip(waiting, (verdict for batch in batches for verdict in _verdicts(batch)), strict=True))
+
+
+def _verdicts(passages: list[_Passage]) -> Iterator[Verdict]:
     network = stored_network()
     weights = network.weights
-    rows = [[network.rows.get(name, 0) for name in token] for token in tokens]
-    summary = _read_both_ways(weights["vectors"][rows].sum(axis=1), weights)
-    hidden = np.maximum(summary @ weights["hidden"] + weights["hidden_bias"], 0)
-    output = hidden @ weights["output"] + weights["output_bias"]
-    calm, kinds, trades = output[0], output[1 : -len(Category)], output[-len(Category) :]
-    danger = np.logaddexp.reduce(kinds)
-    return Verdict(
-        score=float(danger - calm),
-        kind=network.kinds[kinds.argmax()],
-        kind_share=float(np.exp(kinds.max() - danger)),
-        trades=dict(zip(Category, trades.tolist(), strict=True)),
-    )
+    hidden = np.maximum(_read_both_ways(passages, network) @ weights["hidden"] + weights["hidden_bias"], 0)
+    for output in hidden @ weights["output"] + weights["output_bias"]:
+        calm, kinds, trades = output[0], output[1 : -len(Category)], output[-len(Category) :]
+        danger = np.logaddexp.reduce(kinds)
+        yield Verdict(
+            score=float(danger - calm),
+            kind=network.kinds[kinds.argmax()],
+            kind_share=float(np.exp(kinds.max() - danger)),
+            trades=dict(zip(Category, trades.tolist(), strict=True)),
+        )
 
 
-def _read_both_ways(words: _Floats, weights: dict[str, _Floats]) -> _Floats:
-    """The highest value that each unit reached. Half of the units read the words backwards."""
-    carry, carry_bias = weights["carry"], weights["carry_bias"]
+def _read_both_ways(passages: list[_Passage], network: _Network) -> _Floats:
+    """For each passage, the highest value that each unit reached. Half of the units read it backwards."""
+    carry, carry_bias = network.weights["carry"], network.weights["carry_bias"]
     units = len(carry)
-    inputs = np.hstack([words, words[::-1]]) @ weights["input"] + weights["input_bias"]
-    state = np.zeros(units, np.float32)
+    inputs = _inputs(passages, network)
+    state = np.zeros((len(passages), units), np.float32)
     states = []
-    for to_gates, to_fresh in zip(inputs[:, :-units], inputs[:, -units:], strict=True):
+    for to_gates, to_fresh in zip(inputs[..., :-units], inputs[..., -units:], strict=True):
         carried = state @ carry + carry_bias
-        gates = _HALF + _HALF * np.tanh(_HALF * (to_gates + carried[:-units]))
-        fresh = np.tanh(to_fresh + gates[:units] * carried[-units:])
-        state = fresh + gates[units:] * (state - fresh)
+        gates = _HALF + _HALF * np.tanh(_HALF * (to_gates + carried[:, :-units]))
+        fresh = np.tanh(to_fresh + gates[:, :units] * carried[:, -units:])
+        state = fresh + gates[:, units:] * (state - fresh)
         states.append(state)
     highest: _Floats = np.max(states, axis=0)
     return highest
+
+
+def _inputs(passages: list[_Passage], network: _Network) -> _Floats:
+    """By word, then by passage. Past a passage's end they are infinite, so its gates keep its last state."""
+    weights = network.weights
+    inputs = np.full((max(map(len, passages)), len(passages), len(weights["input_bias"])), np.inf, np.float32)
+    for place, tokens in enumerate(passages):
+        rows = [[network.rows.get(name, 0) for name in token] for token in tokens]
+        words = weights["vectors"][rows].sum(axis=1)
+        inputs[: len(words), place] = (
+            np.hstack([words, words[::-1]]) @ weights["input"] + weights["input_bias"]
+        )
+    return inputs

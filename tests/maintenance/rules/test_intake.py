@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from housecheck.maintenance.rules.intake import assess, gist
+from housecheck.maintenance.rules.intake import assess, assess_all, gist
 from housecheck.maintenance.rules.lexicon import lexicon
 from housecheck.maintenance.rules.playbooks import advise
 from housecheck.maintenance.vocabulary import Quadrant
@@ -16,6 +16,13 @@ TODAY = date(2027, 1, 15)
 
 def assessed(text):
     return assess(text, today=TODAY)
+
+
+def test_reports_read_together_come_out_as_they_do_alone():
+    lines = Path(__file__).with_name("reports.jsonl").read_text().splitlines()
+    texts = [json.loads(line)["text"] for line in lines]
+    texts += ["", "?", texts[0], " ".join(texts[:20])]
+    assert assess_all(texts, today=TODAY) == [assessed(text) for text in texts]
 
 
 def test_categories_of_everyday_reports():
