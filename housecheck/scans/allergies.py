@@ -8,8 +8,8 @@ from housecheck.knowledge.record import Market
 from housecheck.labels.mentions import strongest
 from housecheck.labels.model import Finding, Label, Level
 from housecheck.scans.facts import Facts
-from housecheck.scans.matching import Matcher
-from housecheck.scans.phrases import LEVEL_VERBS, allergen_name, listing, quote, quotes, sentence
+from housecheck.scans.matching import Matcher, kinship
+from housecheck.scans.phrases import LEVEL_VERBS, allergen_name, listing, quote, quotes, sentence, to_check
 from housecheck.scans.relatives import relatives_of
 from housecheck.scans.result import RULES, AllergenFound, Reason, Topic, Weight
 from housecheck.scans.umbrellas import umbrellas_over
@@ -54,6 +54,7 @@ class Allergies:
         yield from self._relatives()
         yield from self._loose_words()
         yield from self._suspects()
+        yield from self._misspelt()
         yield from self._umbrellas()
         watched = {watch.allergen.allergen for watch in self._watchlist.watches if watch.allergen}
         for remark in self._label.remarks:
@@ -137,8 +138,20 @@ class Allergies:
             if suspect.allergen not in certain or (
                 mine and suspect.allergen not in self._watchlist.allergens
             ):
-                text = f"Check {quote(suspect.evidence)} on the pack: it is close to {suspect.resembles}."
+                text = sentence(to_check(suspect.evidence, suspect.resembles))
                 yield _reason(Weight.CHECK if mine else Weight.NOTE, suspect.allergen, text)
+
+    def _misspelt(self) -> Iterator[Reason]:
+        """The reader suspects only the main allergens' words. This covers every name of anything avoided."""
+        suspected = {suspect.allergen for suspect in self._label.suspects}
+        for watch in self._watchlist.watches if self._facts.misspelt else ():
+            if watch in self._matches or (watch.allergen and watch.allergen.allergen in suspected):
+                continue
+            name = allergen_name(watch.name)
+            for text, record in self._facts.misspelt:
+                if watch.group in record.allergens or kinship(watch, record):
+                    why = "" if record.name.lower() == name else f", and your profile names {name}"
+                    yield _reason(Weight.CHECK, watch.name, f"{to_check(text, record.name)}{why}.")
 
     def _argan(self) -> Iterator[Reason]:
         """Too common in cosmetics, and too seldom a cause of reactions, to change a verdict."""

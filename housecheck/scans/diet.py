@@ -9,7 +9,7 @@ from housecheck.knowledge.record import Record
 from housecheck.labels.model import Entry, Label, Level
 from housecheck.people.profile import Diet
 from housecheck.scans.facts import Facts
-from housecheck.scans.phrases import quote, quotes
+from housecheck.scans.phrases import quote, quotes, to_check
 from housecheck.scans.result import Reason, Topic, Weight
 
 _SEAFOOD = ("fish", "crustacean", "mollusc")
@@ -60,6 +60,10 @@ def diet_reasons(facts: Facts, diet: Diet) -> Iterator[Reason]:
     for weight, named in texts.items():
         text = _SENTENCES[weight].format(diet=diet, names=quotes(named))
         yield Reason(weight=weight, topic=Topic.DIET, subject=diet, text=text)
+    for misspelt, record in facts.misspelt:
+        if _weigh(record, diet) is Weight.STOP:
+            text = f"{to_check(misspelt, record.name)}, which is not {diet}."
+            yield Reason(weight=Weight.CHECK, topic=Topic.DIET, subject=diet, text=text)
 
 
 def _denial(text: str, diet: Diet) -> str | None:

@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import Self
 
 from housecheck.knowledge.base import Knowledge
 from housecheck.knowledge.mending import mend
+from housecheck.knowledge.misspellings import resembled
 from housecheck.knowledge.record import Kind, Record
 from housecheck.labels.model import Entry, Label
 from housecheck.labels.reader import read_label
@@ -34,6 +36,7 @@ _PERHAPS_EATEN = re.compile(
 )
 _MAKE_UP_MINERALS = ("Mica", "Zinc Oxide")
 _CLEAR_MAJORITY = 2
+_MOST_MISSPELT = 100
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Facts:
     records: tuple[Record | None, ...]
     """One for each of the label's entries."""
     kind: Kind
+    misspelt: tuple[tuple[str, Record], ...] = ()
+    """The text of an unknown entry, and a substance whose name is a slip away."""
     suggestions: Mapping[str, str] = field(default_factory=dict)
     """Similar names, by the text of an unknown entry."""
 
@@ -89,7 +94,13 @@ class Facts:
 
 def gather(text: str, knowledge: Knowledge, kind: Kind | None = None) -> Facts:
     label, records = mend(read_label(text), knowledge)
-    return Facts(text, label, records, kind or _kind_of(text, label.entries, records))
+    unknown = dict.fromkeys(
+        entry.text for entry, record in zip(label.entries, records, strict=True) if not record
+    )
+    misspelt = tuple(
+        (name, near) for name in islice(unknown, _MOST_MISSPELT) for near in resembled(name, knowledge)
+    )
+    return Facts(text, label, records, kind or _kind_of(text, label.entries, records), misspelt)
 
 
 def _kind_of(text: str, entries: Sequence[Entry], records: Sequence[Record | None]) -> Kind:

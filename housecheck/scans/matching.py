@@ -41,7 +41,7 @@ class Matcher:
 
     def _by_record(self, watch: Watch) -> Iterator[Finding]:
         for _, entry, record in self._facts.identified():
-            if record.verified and (level := _kinship(watch, record)):
+            if record.verified and (level := kinship(watch, record)):
                 yield Finding(watch.name, Level.MAY_CONTAIN if entry.precaution else level, entry.text)
 
     def _by_synonym(self, watch: Watch) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ def _letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", fold(text))
 
 
-def _kinship(watch: Watch, record: Record) -> Level | None:
+def kinship(watch: Watch, record: Record) -> Level | None:
     if watch.family and watch.family.id in record.families:
         return Level.CONTAINS
     if watch.members_of and watch.members_of.holds(record):

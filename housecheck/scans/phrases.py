@@ -30,5 +30,9 @@ def quotes(texts: Iterable[str], *, most: int = 6) -> str:
     return listing(map(quote, texts), most=most)
 
 
+def to_check(text: str, resembles: str) -> str:
+    return f"Check {quote(text)} on the pack: it is close to {resembles}"
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
