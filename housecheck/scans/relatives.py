@@ -1,5 +1,6 @@
 """Things that are not what a person avoids, but are close enough to ask about: mandarin, for orange."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -9,17 +10,20 @@ from housecheck.knowledge.table import items, rows
 from housecheck.scans.facts import Facts
 from housecheck.scans.watchlist import Watch
 
+_ACID_OR_SALT = re.compile(r"(\w+)ic acid|\w*(?:ium|zinc|ferrous|ferric) (\w+)ate")
+_SAME_ACID = "They are forms of the same acid."
+
 
 @dataclass(frozen=True, slots=True)
 class Kinship:
     avoided: tuple[str, ...]
-    """Records by name, families and allergens by id, and single nuts."""
+    """Records by name or family, allergens by id, and single nuts."""
     records: tuple[str, ...]
-    """By name, or by family."""
+    """By name, purpose or family."""
     why: str
 
     def holds(self, record: Record) -> bool:
-        return any(name in self.records for name in (record.name, *record.families))
+        return any(name in self.records for name in (record.name, record.purpose, *record.families))
 
 
 @cache
@@ -37,9 +41,21 @@ def relatives_of(watch: Watch, facts: Facts) -> Iterator[tuple[list[str], str]]:
         watch.allergen and watch.name,
         watch.record and watch.record.name,
         watch.family and watch.family.id,
+        *(watch.record.families if watch.record else ()),
     }
     for kinship in kinships():
         if not names.isdisjoint(kinship.avoided):
             found = [entry.text for _, entry, record in facts.identified() if kinship.holds(record)]
             if found:
                 yield found, kinship.why
+    acid = _acid_of(watch.record) if watch.record else None
+    if acid and (
+        found := [entry.text for _, entry, record in facts.identified() if _acid_of(record) == acid]
+    ):
+        yield found, _SAME_ACID
+
+
+def _acid_of(record: Record) -> str | None:
+    """Benzoic acid and sodium benzoate both give "benzo"."""
+    named = _ACID_OR_SALT.fullmatch(record.name.lower())
+    return named and (named[1] or named[2])

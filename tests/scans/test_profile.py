@@ -162,7 +162,7 @@ def test_the_matching_tables_name_only_what_the_core_holds():
     } <= names
     assert {row["record"] for row in rows("abbreviations.csv")} <= names
     related = {name for each in kinships() for name in (*each.avoided, *each.records)}
-    assert all(allergens_named(name) for name in related - names - set(families()))
+    assert all(allergens_named(name) for name in related - names - purposes - set(families()))
     for umbrella in umbrellas():
         assert set(umbrella.records) <= names | {"Compound ingredient"} & purposes
         assert set(umbrella.purposes) <= purposes
