@@ -17,6 +17,7 @@ _PADDING = frozenset(
     {"the", "a", "my", "our", "is", "are", "has", "have", "been", "just", "really", "number"}
 )
 _FREE_WORDS = 3
+_PLEAS = frozenset({".", ",", "help", "please", "urgent", "quick", "now"})
 
 
 class Sighting(NamedTuple):
@@ -69,11 +70,18 @@ class _Sign:
 
 
 def sightings(reading: Reading, *, winter: bool) -> Iterator[Sighting]:
+    if len(said := reading.present - _PLEAS) == 1:
+        yield from (Sighting(_cries()[cry], [reading.stated.index(cry)]) for cry in said & _cries().keys())
     signs = _signs(winter)
     if reading.present.isdisjoint(signs):
         return
     for at, concept in enumerate(reading.stated):
         yield from filter(None, (sign.match(reading.stated, at) for sign in signs.get(concept, ())))
+
+
+@cache
+def _cries() -> dict[str, str]:
+    return {cry: kind for kind, entry in table("hazards").items() for cry in entry.get("cries", ())}
 
 
 @cache
