@@ -57,6 +57,14 @@ def starts_with_a_species(text: str) -> bool:
     return words(text)[:2] in _species()
 
 
+def species_of(record: Record) -> Words:
+    """The two Latin words that begin a cosmetic plant's name, or none."""
+    if record.origin != "plant" or record.category is Kind.FOOD or not starts_with_a_species(record.name):
+        return ()
+    species = words(record.name)[:2]
+    return () if species[0].endswith("ed") else species  # "Hydrolyzed Rice" is no Latin
+
+
 def _is_same_plant(record: Record, everyday: Words, part: Words, find: Find) -> bool:
     """Where the record has everyday names they must agree: "Olea Europaea Sunflower Oil" is two oils."""
     if record.origin != "plant" or record.category is Kind.FOOD or _PARTS.issuperset(everyday):

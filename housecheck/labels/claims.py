@@ -21,6 +21,10 @@ class Claim(NamedTuple):
 def find_claims(sheet: Sheet) -> list[Claim]:
     names = {match.start: match.end for match in sheet.terms}
     names_by_end = {match.end: match.start for match in reversed(sheet.terms)}
+    shunned = sheet.marks["shunned"]
+    for start in (index for index in shunned if index - 1 not in shunned):
+        end = _skip(start, shunned)
+        names[start], names_by_end[end] = end, start
     claims: list[Claim] = []
     for start, end, term in sheet.cues:
         if claims and start < claims[-1].end:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from housecheck.knowledge.botanicals import species_of
 from housecheck.knowledge.record import Record
 from housecheck.labels import find_allergen, find_term
 from housecheck.labels.mentions import strongest
@@ -41,7 +42,7 @@ class Matcher:
 
     def _by_record(self, watch: Watch) -> Iterator[Finding]:
         for _, entry, record in self._facts.identified():
-            if record.verified and (level := kinship(watch, record)):
+            if record.verified and (level := kinship(watch, record, entry.text)):
                 yield Finding(watch.name, Level.MAY_CONTAIN if entry.precaution else level, entry.text)
 
     def _by_synonym(self, watch: Watch) -> Iterator[Finding]:
@@ -78,7 +79,8 @@ def _letters(text: str) -> str:
     return _NOT_A_LETTER.sub("", fold(text))
 
 
-def kinship(watch: Watch, record: Record) -> Level | None:
+def kinship(watch: Watch, record: Record, printed: str = "") -> Level | None:
+    """`printed` may tell a source that the record's name does not: "tapioca maltodextrin"."""
     if watch.family and watch.family.id in record.families:
         return Level.CONTAINS
     if watch.members_of and watch.members_of.holds(record):
@@ -89,7 +91,10 @@ def kinship(watch: Watch, record: Record) -> Level | None:
         return None
     if record.name == watch.record.name:
         return Level.CONTAINS
+    if (species := species_of(watch.record)) and species == species_of(record):
+        return Level.LIKELY
     # "Tomato sauce" and "Zingiber Officinale Root Oil" name what they are made from.
     name, made = makings(record.name), derivatives(watch.record.name)
     named = any(origin in name for origin in (synonyms(watch.record.name)[0], *made.words))
+    named = named or any(origin in makings(printed) for origin in made.words)
     return Level.LIKELY if named or record.name in made.records else None

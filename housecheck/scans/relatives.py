@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
+from housecheck.knowledge.botanicals import species_of
 from housecheck.knowledge.record import Record
 from housecheck.knowledge.table import items, rows
 from housecheck.scans.facts import Facts
 from housecheck.scans.watchlist import Watch
 
 _ACID_OR_SALT = re.compile(r"(\w+)ic acid|\w*(?:ium|zinc|ferrous|ferric) (\w+)ate")
-_SAME_ACID = "They are forms of the same acid."
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,19 @@ def relatives_of(watch: Watch, facts: Facts) -> Iterator[tuple[list[str], str]]:
             found = [entry.text for _, entry, record in facts.identified() if kinship.holds(record)]
             if found:
                 yield found, kinship.why
-    acid = _acid_of(watch.record) if watch.record else None
-    if acid and (
-        found := [entry.text for _, entry, record in facts.identified() if _acid_of(record) == acid]
+    for trait_of, why in (
+        (_acid_of, "They are forms of the same acid."),
+        (_genus_of, "They are plants of one genus."),
     ):
-        yield found, _SAME_ACID
+        trait = trait_of(watch.record) if watch.record else None
+        if trait and (
+            found := [entry.text for _, entry, record in facts.identified() if trait_of(record) == trait]
+        ):
+            yield found, why
+
+
+def _genus_of(record: Record) -> str | None:
+    return next(iter(species_of(record)), None)
 
 
 def _acid_of(record: Record) -> str | None:

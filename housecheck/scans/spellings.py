@@ -42,7 +42,7 @@ def makings(name: str) -> str:
 
 
 def spelled_out(term: str) -> str:
-    """The name behind an abbreviation that people use and labels do not: "MI"."""
+    """The name behind a short form that people use and labels do not: "MI", "PKU", "rose"."""
     return _abbreviations().get(term.upper(), term)
 
 

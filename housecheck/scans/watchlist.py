@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from housecheck.knowledge.base import Knowledge
+from housecheck.knowledge.botanicals import species_of
 from housecheck.knowledge.classes import IngredientClass, class_named
 from housecheck.knowledge.families import Family, family_named
 from housecheck.knowledge.record import Record
@@ -116,11 +117,19 @@ def _understood(term: str, knowledge: Knowledge) -> list[Watch]:
         else Watch(named.allergen, named)
         for named in allergens
     ]
+    if not (record or family or allergens):
+        record = _plant_named(term, knowledge)
     # The English "legumes" is a family, though it is also French for the class of vegetables.
     members_of = class_named(term, None if family or allergens else record)
     if family or members_of or (record and not allergens):
         watches.append(Watch(term.lower(), None, None if allergens else record, family, members_of))
     return watches
+
+
+def _plant_named(term: str, knowledge: Knowledge) -> Record | None:
+    """People avoid "jojoba", and the tables name only what is made of it."""
+    products = knowledge.identify_all(f"{term} {form}" for form in ("oil", "extract", "butter"))
+    return next((record for record in products if record and species_of(record)), None)
 
 
 def _guesses(term: str, knowledge: Knowledge) -> Iterator[Watch]:

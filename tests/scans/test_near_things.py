@@ -18,6 +18,14 @@ from housecheck.reports.scan import headline, scan_document
         ("beef", "beef tomatoes"),
         ("grape", "grapefruit"),
         ("eugenol", "garlic cloves"),
+        ("clove", "garlic cloves"),
+        ("potato", "sweet potatoes"),
+        ("alcohol", "Cetearyl Alcohol"),
+        ("tea", "tea tree oil"),
+        ("mulberry", "morue"),
+        ("grape", "rice wine vinegar"),
+        ("beans", "cocoa beans"),
+        ("Hydrolyzed Rice Protein", "Hydrolyzed Corn Starch"),
         ("sodium nitrite", "sodium nitrate"),
         ("sodium benzoate", "sodium citrate"),
         ("milk", "coconut (milk, cream)"),
@@ -50,6 +58,17 @@ async def test_a_namesake_is_no_match(scan, avoided, entry):
         ("menthol", "Mentha Piperita Oil"),
         ("capsaicin", "cayenne pepper"),
         ("mango", "amchur"),
+        ("potato", "sweet potato, potato starch"),
+        ("alcohol", "Cetearyl Alcohol, Alcohol Denat."),
+        ("jojoba", "Simmondsia Chinensis Seed Extract"),
+        ("ylang ylang", "Cananga Odorata Flower Oil"),
+        ("oakmoss", "Evernia Prunastri Extract"),
+        ("henna", "Lawsonia Inermis Leaf Extract"),
+        ("rose", "Rosa Centifolia Flower Extract"),
+        ("silk", "Sericin"),
+        ("cassava", "tapioca maltodextrin"),
+        ("buckwheat", "soba"),
+        ("palm oil", "no added sugar palm oil"),
         ("liquorice", "E958"),
     ],
 )
@@ -75,6 +94,7 @@ async def test_the_thing_itself_still_matches(scan, avoided, entry):
         ("phenylalanine", "chicken", "All protein"),
         ("fructose", "apple juice", "holds fructose"),
         ("propolis", "Cera Alba", "Bees"),
+        ("frankincense", "Boswellia Serrata Extract", "one genus"),
         ("MCI", "methylisothiazolinone", "isothiazolinones"),
     ],
 )
@@ -91,6 +111,24 @@ async def test_a_relative_is_a_caution_that_says_why(scan, avoided, entry, why):
 )
 async def test_unspecified_nuts_could_be_peanuts(scan, warning):
     assert (await scan(f"Sugar, cocoa. {warning}", "peanut")).verdict == "caution"
+
+
+@pytest.mark.parametrize(
+    ("avoided", "claim"),
+    [
+        ("palm oil", "No palm oil."),
+        ("palm oil", "Palm oil free."),
+        ("palm oil", "Sans huile de palme."),
+        ("palm oil", "Senza olio di palma."),
+        ("palm oil", "Sin aceite de palma."),
+        ("corn", "No high fructose corn syrup."),
+        ("essential oils", "Free from essential oils, parabens and silicones."),
+        ("date", "Best before date: see lid."),
+    ],
+)
+async def test_pack_text_about_a_thing_is_not_the_thing(scan, avoided, claim):
+    assert (await scan(f"Sugar, salt. {claim}", avoided)).verdict == "nothing_found"
+    assert (await scan(f"Sugar, salt, {avoided}. {claim}", avoided)).verdict == "avoid"
 
 
 async def test_a_rule_for_some_products_shows_with_its_condition_among_many_notes(scan):
