@@ -6,7 +6,6 @@ import json
 import random
 
 from housecheck.maintenance.items import Details
-from tests.support.pictures import as_file, draw_label
 
 CREAM = (
     "Aqua, Glycerin, Cetearyl Alcohol, Dimethicone, Niacinamide, Butylene Glycol, Glyceryl Stearate, "
@@ -62,6 +61,8 @@ def labels(number: int) -> str:
 
 
 def photo(width: int) -> bytes:
+    from tests.support.pictures import as_file, draw_label  # NumPy must not load before `tune_process`.
+
     picture = draw_label(PHOTOGRAPHED)
     page = picture.crop((0, 0, picture.width, picture.width * 3 // 4))
     return as_file(page.resize((width, width * 3 // 4)), "JPEG")
