@@ -1,4 +1,5 @@
-PYTHON ?= python3
+PYTHON_VERSION := $(shell cat .python-version)
+PYTHON ?= python$(PYTHON_VERSION)
 BIN := .venv/bin
 NODE_TOOLS := .venv/node/node_modules
 STORAGE_TESTS := tests/storage tests/triage tests/maintenance/test_registry.py tests/schedules/test_scheduler.py \
@@ -37,7 +38,7 @@ pytest: install
 test-postgres: install
 	scripts/with-postgres $(BIN)/pytest -q -n auto $(STORAGE_TESTS)
 
-# Needs Node 24 on the PATH.
+# Needs Node 26 on the PATH.
 mcp-conformance: install
 	$(BIN)/python scripts/mcp_conformance.py
 
@@ -46,11 +47,11 @@ $(NODE_TOOLS): scripts/package.json | install
 	npm install --prefix $(@D) --silent --no-package-lock --ignore-scripts
 	touch $@
 
-# The Slack app against an emulator that we did not write. Needs Node 24 on the PATH.
+# The Slack app against an emulator that we did not write. Needs Node 26 on the PATH.
 test-emulator: $(NODE_TOOLS)
 	SLACK_EMULATOR=$(CURDIR)/$</.bin/emulate $(BIN)/pytest -q tests/slack/test_emulator.py
 
-# Needs Node 24 and Chromium on the PATH, and the fonts Lato and Noto Color Emoji.
+# Needs Node 26 and Chromium on the PATH, and the fonts Lato and Noto Color Emoji.
 screenshots: $(NODE_TOOLS)
 	NODE_PATH=$(CURDIR)/$< $(BIN)/python -m scripts.screenshots
 
@@ -80,5 +81,5 @@ migration: install
 	$(BIN)/ruff format housecheck/storage/migrations
 
 lock: | $(BIN)/uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	$(BIN)/uv pip compile --quiet --universal --python-version $(PYTHON_VERSION) --no-header --no-annotate \
 		--all-extras --group dev pyproject.toml -o requirements.lock

@@ -1,6 +1,6 @@
 """Runs the official MCP inspector and conformance scenarios against Housecheck, in both protocol eras.
 
-It needs Node 24 on PATH. The conformance tool cannot send a bearer token, so the server under test is the
+It needs Node 26 on PATH. The conformance tool cannot send a bearer token, so the server under test is the
 real HTTP app behind a wrapper that adds one. The refusals themselves are in the test suite.
 """
 

@@ -62,7 +62,7 @@ def api_url(tmp_path):
                 with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
                     break
                 time.sleep(0.1)
-            assert server.poll() is None, "The emulator stopped. It needs Node 24."
+            assert server.poll() is None, "The emulator stopped. It needs Node 26."
             yield f"{url}/api/"
         finally:
             server.terminate()
