@@ -67,7 +67,7 @@ def _site(app: AsyncApp, services: Services, socket: AsyncSocketModeHandler | No
     async def events(request: web.Request) -> web.Response:
         try:
             received = await to_bolt_request(request)
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except ValueError, LookupError, TypeError, AttributeError:
             raise web.HTTPBadRequest from None
         return await to_aiohttp_response(await app.async_dispatch(received))
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Coroutine
 from datetime import datetime
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, Concatenate, ParamSpec
+from typing import Annotated, Any, Concatenate
 
 import typer
 
@@ -16,21 +16,19 @@ from graphs.services import Services
 from housecheck.people.actor import Actor
 from housecheck.settings import load_settings
 
-_Arguments = ParamSpec("_Arguments")
-
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Pdf = Annotated[Path | None, typer.Option(metavar="FILE", help="Also save it as a PDF.")]
 Day = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD")]
 Note = Annotated[str | None, typer.Option(help="A reason or remark, kept on record.")]
 
 
-def with_services(
-    command: Callable[Concatenate[Services, _Arguments], Coroutine[Any, Any, None]],
-) -> Callable[_Arguments, None]:
+def with_services[**Arguments](
+    command: Callable[Concatenate[Services, Arguments], Coroutine[Any, Any, None]],
+) -> Callable[Arguments, None]:
     """Make a Typer command of an async function whose first argument is the services."""
 
     @wraps(command)
-    def run(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> None:
+    def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         async def opened() -> None:
             async with Services(load_settings()) as services:
                 await command(services, *args, **kwargs)
@@ -49,7 +47,7 @@ def group(summary: str) -> typer.Typer:
 def user() -> Actor:
     try:
         name = getpass.getuser()
-    except (KeyError, OSError):
+    except KeyError, OSError:
         # Containers often run under a user id that has no name.
         name = "someone"
     return Actor(name=name, via="command line")

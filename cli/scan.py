@@ -75,7 +75,7 @@ async def scan(
         save_pdf(product_document(result, full=True), pdf)
 
 
-async def _say_verdict(first: "ProductScan") -> None:
+async def _say_verdict(first: ProductScan) -> None:
     """Before any model's SDK is loaded, which takes longer than its answer."""
     from housecheck.reports.scan import headline
 
@@ -89,7 +89,7 @@ async def given_label(
     photo: Path | None,
     barcode: str | None,
     kind: str | None,
-) -> "ProductLabel":
+) -> ProductLabel:
     _one_at_most(text, file, photo, barcode)
     typed = " ".join(text or ()) if text or photo or barcode is not None else _read_label(file)
     return await services.products.label(

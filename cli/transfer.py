@@ -17,7 +17,7 @@ app = typer.Typer()
 _MOST_PROBLEMS_NAMED = 50
 
 
-def _show_result(result: "ImportResult", as_json: bool) -> None:
+def _show_result(result: ImportResult, as_json: bool) -> None:
     from housecheck.reports.imports import import_document
 
     if as_json:

@@ -1,7 +1,5 @@
 """Where paused graphs are kept: a SQLite file of their own, or the PostgreSQL database."""
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager

@@ -1,7 +1,5 @@
 """Turns text, a barcode or a photo into a label, and a label into a scan, for every front end."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from itertools import groupby

@@ -53,7 +53,7 @@ class Scanner:
         self,
         knowledge: Knowledge,
         models: Models,
-        learned: "Callable[[], Learned]",
+        learned: Callable[[], Learned],
         clock: Clock,
         settings: Settings,
         turnstile: Turnstile,
@@ -66,7 +66,7 @@ class Scanner:
         self._turnstile = turnstile
 
     @cached_property
-    def _graph(self) -> "CompiledStateGraph[ScanState, ScanContext]":
+    def _graph(self) -> CompiledStateGraph[ScanState, ScanContext]:
         """LangGraph takes a second to import, and neither a batch nor a first answer needs it."""
         from graphs.scan import build_scan
 

@@ -1,10 +1,8 @@
 """Everything that a front end calls. Each part is imported and built on first use, for a quick start."""
 
-from __future__ import annotations
-
 from contextlib import AsyncExitStack
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Protocol, Self
 
 from housecheck.clock import Clock
 from housecheck.lazy_exports import defer_exports
@@ -41,9 +39,6 @@ class _Closeable(Protocol):
     async def close(self) -> None: ...
 
 
-_Part = TypeVar("_Part", bound=_Closeable)
-
-
 class Services:
     def __init__(self, settings: Settings, clock: Clock | None = None) -> None:
         defer_exports()
@@ -58,7 +53,7 @@ class Services:
     async def __aexit__(self, *_: object) -> None:
         await self._opened.aclose()
 
-    def _closed_on_exit(self, part: _Part) -> _Part:
+    def _closed_on_exit[Part: _Closeable](self, part: Part) -> Part:
         self._opened.push_async_callback(part.close)
         return part
 

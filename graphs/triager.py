@@ -132,7 +132,7 @@ class Triager:
                     async with self._turn(run_id, wait=0):
                         await saver.adelete_thread(run_id)
 
-    async def load(self) -> "tuple[Graph, BaseCheckpointSaver[Any]]":
+    async def load(self) -> tuple[Graph, BaseCheckpointSaver[Any]]:
         """LangGraph is slow to import, and most clicks never need it. Servers load it ahead of need."""
         async with self._loading:
             if not self._loaded:
@@ -149,7 +149,7 @@ class Triager:
         await self._opened.aclose()
 
     @asynccontextmanager
-    async def _turn(self, run_id: str, *, wait: float = 60) -> "AsyncIterator[Workspace]":
+    async def _turn(self, run_id: str, *, wait: float = 60) -> AsyncIterator[Workspace]:
         """The sole right to move a run's graph."""
         async with self._database.lock(f"run-{run_id}", wait=wait):
             from graphs.triage import Workspace
@@ -158,7 +158,7 @@ class Triager:
             with checkpoint_errors(self._database):
                 yield Workspace(run_id, self._database, self._clock, models)
 
-    async def _advance(self, work: "Workspace") -> None:
+    async def _advance(self, work: Workspace) -> None:
         from langgraph.types import Command
 
         run = await self.history.summary(work.run_id)
@@ -173,17 +173,17 @@ class Triager:
         await self._invoke(Command(resume={"reviewed": True}), work)
         await saver.adelete_thread(work.run_id)
 
-    async def _begin(self, work: "Workspace", *, published: bool) -> None:
+    async def _begin(self, work: Workspace, *, published: bool) -> None:
         from graphs.triage import STATE_VERSION
 
         _, saver = await self.load()
         await saver.adelete_thread(work.run_id)
         await self._invoke({"version": STATE_VERSION, "published": published}, work)
 
-    async def _invoke(self, entry: Any, work: "Workspace") -> None:
+    async def _invoke(self, entry: Any, work: Workspace) -> None:
         graph, _ = await self.load()
         await graph.ainvoke(entry, _config(work.run_id), context=work, durability="sync")
 
 
-def _config(run_id: str) -> "RunnableConfig":
+def _config(run_id: str) -> RunnableConfig:
     return {"configurable": {"thread_id": run_id}, "recursion_limit": _STEP_LIMIT}

@@ -2,15 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
-from typing import TypeVar
-
-_In = TypeVar("_In")
-_Out = TypeVar("_Out")
 
 _PER_TURN = 100
 
 
-async def map_in_turns(function: Callable[[_In], _Out], values: Iterable[_In]) -> list[_Out]:
+async def map_in_turns[In, Out](function: Callable[[In], Out], values: Iterable[In]) -> list[Out]:
     results = []
     for value in values:
         results.append(function(value))

@@ -2,7 +2,7 @@
 
 import base64
 from datetime import date
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 from mcp.server.elicitation import ElicitationResult
 from mcp.server.mcpserver import Elicit, Resolve
@@ -23,7 +23,6 @@ ItemId = Annotated[str, Field(description="Such as PL-7. list_items gives the id
 Score = Annotated[float | None, Field(description="0 to 1, high from 0.6. Only if the person gave it.")]
 Repeat = Annotated[str | None, Field(description='Such as "monthly" or "every 90 days after completion".')]
 
-_Item = TypeVar("_Item", bound=Item)
 
 _MOST_LISTED = 20
 _LONGEST_DESCRIPTION = 4_000
@@ -218,7 +217,7 @@ def _register_changing(server: Server, services: Services) -> None:
         return _abridged(await steps[step]())
 
 
-def _abridged(item: _Item) -> _Item:
+def _abridged[Kind: Item](item: Kind) -> Kind:
     if len(item.description) > _LONGEST_DESCRIPTION:
         item.description = shorten(item.description, _LONGEST_DESCRIPTION)
     item.false_alarm = item.false_alarm and shorten(item.false_alarm, _LONGEST_NOTE)

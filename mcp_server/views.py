@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Self, TypeVar
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
@@ -14,8 +14,6 @@ from housecheck.maintenance.vocabulary import Category, Hazard, Quadrant
 WHOLE_CHARACTERS = 16_000
 """A result up to this size comes whole. A larger one comes in pages of half as much."""
 MOST_WHOLE_ROWS = 80
-
-_Row = TypeVar("_Row", bound=BaseModel)
 
 
 class View(BaseModel):
@@ -30,12 +28,12 @@ def size(value: object) -> int:
     return len(to_json(value).decode())
 
 
-def fit(rows: Sequence[_Row], total: int, *, beside: object = None) -> list[_Row]:
+def fit[Row: BaseModel](rows: Sequence[Row], total: int, *, beside: object = None) -> list[Row]:
     """All `total` rows if they fit in one answer with `beside`; otherwise a page of them, never empty."""
     taken = size(beside)
     if len(rows) == total and taken + size(rows) <= WHOLE_CHARACTERS:
         return list(rows)
-    page: list[_Row] = []
+    page: list[Row] = []
     for row in rows:
         taken += size(row)
         if page and taken > WHOLE_CHARACTERS // 2:

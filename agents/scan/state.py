@@ -47,7 +47,7 @@ class ScanState(TypedDict, total=False):
 class ScanContext:
     knowledge: Knowledge
     today: date
-    learned: "Callable[[], Learned]"
+    learned: Callable[[], Learned]
     """Called only when a name is unknown, because the store is slow to import."""
     models: ModelSession | None = None
     explain: bool = False

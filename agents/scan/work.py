@@ -2,15 +2,12 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import TypeVar
 
 from housecheck.scans.request import ScanRequest
 
 # Below this the work takes a few hundredths of a second, and a thread would only add to it.
 _LONG_LABEL = 2_000
 
-_Result = TypeVar("_Result")
 
-
-async def work_on(request: ScanRequest, work: Callable[[], _Result]) -> _Result:
+async def work_on[Result](request: ScanRequest, work: Callable[[], Result]) -> Result:
     return await asyncio.to_thread(work) if len(request.text) > _LONG_LABEL else work()

@@ -34,7 +34,7 @@ class Message:
     blocks: Sequence[Json]
 
     @classmethod
-    def of(cls, line: str) -> "Message":
+    def of(cls, line: str) -> Message:
         return cls(line, [paragraph(line)])
 
     def payload(self) -> Json:

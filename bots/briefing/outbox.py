@@ -4,6 +4,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
+from itertools import batched
 
 from bots.blocks.kit import Message
 from bots.bot import Bot
@@ -127,5 +128,5 @@ class Courier:
         return True
 
     async def _settle(self, numbers: Sequence[int]) -> None:
-        for start in range(0, len(numbers), _SETTLED_AT_ONCE):
-            await self._services.outbox.settle(*numbers[start : start + _SETTLED_AT_ONCE])
+        for some in batched(numbers, _SETTLED_AT_ONCE, strict=False):
+            await self._services.outbox.settle(*some)

@@ -62,7 +62,7 @@ def slack_errors() -> Iterator[None]:
     except SlackApiError as error:
         reply = getattr(error.response, "data", None)
         raise SlackError((isinstance(reply, dict) and reply.get("error")) or UNREACHABLE) from None
-    except (SlackRequestError, aiohttp.ClientError, TimeoutError):
+    except SlackRequestError, aiohttp.ClientError, TimeoutError:
         raise SlackError(UNREACHABLE) from None
 
 

@@ -115,7 +115,7 @@ def _before_a_misread_comma(word: str) -> str | None:
 
 
 def _misread_letters(word: str, other: str) -> int:
-    return sum(map(str.__ne__, _close_shape(word), _close_shape(other)))
+    return sum(map(str.__ne__, _close_shape(word), _close_shape(other), strict=False))
 
 
 def _close_shape(word: str) -> str:

@@ -1,7 +1,7 @@
 """Inserting many rows. SQLAlchemy converts them cell by cell, which takes longer than storing them."""
 
 from collections.abc import Callable, Sequence
-from itertools import groupby
+from itertools import batched, groupby
 from typing import Any
 
 from sqlalchemy import Table, insert
@@ -13,8 +13,8 @@ _BATCH = 2_000
 async def insert_rows(connection: AsyncConnection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
     """In batches, to give the event loop turns, and without empty columns, since every cell costs time."""
     dialect = connection.dialect
-    for start in range(0, len(rows), _BATCH):
-        batch, columns = rows[start : start + _BATCH], {}
+    for batch in batched(rows, _BATCH, strict=False):
+        columns = {}
         for name in batch[0]:
             cells = [row[name] for row in batch]
             if cells.count(None) < len(cells):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import batched, islice
 from typing import Any
 
 from sqlalchemy import func, select
@@ -125,8 +125,8 @@ class SimilarItems:
                     select(removed_items.c.number).where(removed_items.c.revision > self._revision)
                 )
                 rows = (await connection.execute(_CHANGES.where(items.c.revision > self._revision))).all()
-            for start in range(0, len(rows), _ROWS_AT_ONCE):
-                self._take_in(rows[start : start + _ROWS_AT_ONCE])
+            for some in batched(rows, _ROWS_AT_ONCE, strict=False):
+                self._take_in(some)
                 await asyncio.sleep(0)
             self._forget(self._entries.keys() & set(removed))
             self._revision = revision

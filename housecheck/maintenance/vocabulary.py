@@ -25,7 +25,7 @@ class Quadrant(StrEnum):
     LU_LI = "LU/LI"
 
     @classmethod
-    def of(cls, urgency: float, impact: float) -> "Quadrant":
+    def of(cls, urgency: float, impact: float) -> Quadrant:
         if urgency >= HIGH:
             return cls.HU_HI if impact >= HIGH else cls.HU_LI
         return cls.LU_HI if impact >= HIGH else cls.LU_LI
@@ -38,7 +38,7 @@ class Quadrant(StrEnum):
     def high_impact(self) -> bool:
         return self in (Quadrant.HU_HI, Quadrant.LU_HI)
 
-    def covers(self, other: "Quadrant") -> bool:
+    def covers(self, other: Quadrant) -> bool:
         """Whether it is at least as high as `other` on both scales."""
         return self.urgent >= other.urgent and self.high_impact >= other.high_impact
 

@@ -30,14 +30,14 @@ RECENT = timedelta(days=7)
 
 class Pantry:
     def __init__(
-        self, settings: Settings, database: Database, clock: Clock, knowledge: "Callable[[], Knowledge]"
+        self, settings: Settings, database: Database, clock: Clock, knowledge: Callable[[], Knowledge]
     ) -> None:
         self._settings = settings
         self._database = database
         self._clock = clock
         self._knowledge = knowledge
 
-    async def add(self, label: "ProductLabel", name: str | None = None) -> ShelfProduct:
+    async def add(self, label: ProductLabel, name: str | None = None) -> ShelfProduct:
         """The name defaults to the label's title. Adding the same product again changes nothing."""
         from housecheck.pantry.law import inspect
 
@@ -76,7 +76,7 @@ class Pantry:
             rows = await connection.execute(select(pantry_products).order_by(pantry_products.c.folded_name))
         return [_product(row) for row in rows]
 
-    async def label(self, product: int | str) -> "ProductLabel":
+    async def label(self, product: int | str) -> ProductLabel:
         """A product's label, by its id or name, to scan for a person or a team."""
         from housecheck.products.label import ProductLabel
 
@@ -123,7 +123,7 @@ class Pantry:
             return await _alerts(connection, number.between(after + 1, last))
 
     @cached_property
-    def _watch(self) -> "Watch":
+    def _watch(self) -> Watch:
         from housecheck.pantry.watch import Watch
 
         return Watch(self._settings, self._database, self._clock, self._knowledge())

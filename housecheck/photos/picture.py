@@ -26,7 +26,7 @@ def open_picture(content: bytes) -> Image.Image:
             picture = Image.open(BytesIO(content), formats=_FORMATS)
     except Image.DecompressionBombError:
         raise InputError(_TOO_MANY_PIXELS) from None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise InputError(
             "That file is not a picture that Housecheck can open. Send a JPEG, PNG or WebP; "
             "convert a HEIC photo or a PDF first."
@@ -42,7 +42,7 @@ def prepare(content: bytes) -> tuple[bytes, list[str]]:
     try:
         picture.thumbnail((_LONGEST_SIDE_FOR_BARCODES,) * 2, reducing_gap=1)
         picture = _opaque(ImageOps.exif_transpose(picture))
-    except (OSError, ValueError, SyntaxError):
+    except OSError, ValueError, SyntaxError:
         raise InputError("The picture is damaged or incomplete. Send it again.") from None
     barcodes = _barcodes(picture)
     picture.thumbnail((LONGEST_SIDE,) * 2, Image.Resampling.LANCZOS)

@@ -34,7 +34,7 @@ class Worker:
                     answer = await self._ask(job, content)
             except TimeoutError:
                 raise ServiceError("Reading the photo took too long. Crop it to the ingredients.") from None
-            except (OSError, ValueError):
+            except OSError, ValueError:
                 raise ServiceError("The photo reader stopped, perhaps for lack of memory.") from None
             self._dismissal = asyncio.create_task(self._dismiss_when_idle())
         if "refused" in answer:

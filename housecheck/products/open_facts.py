@@ -104,7 +104,7 @@ def _fetch(catalogue: Catalogue, code: str, settings: Settings) -> Entry | None:
         raise ServiceError(f"{catalogue.title} did not answer in time") from None
     except requests.ConnectionError:
         raise ServiceError(f"{catalogue.title} cannot be reached") from None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError):
+    except OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError:
         raise ServiceError(f"{catalogue.title} gave an answer that could not be read") from None
 
 

@@ -87,5 +87,5 @@ def _seconds(retry_after: str) -> float | None:
         pass
     try:
         return max(0.0, (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds())
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None

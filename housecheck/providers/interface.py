@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 from pydantic import BaseModel
-
-Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Role(StrEnum):
@@ -22,7 +20,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
-class Question(Generic[Shape]):
+class Question[Shape: BaseModel]:
     role: Role
     instructions: str
     """Our own words, sent as the system prompt."""
@@ -36,7 +34,7 @@ class Question(Generic[Shape]):
 
 
 @dataclass(frozen=True)
-class Answer(Generic[Shape]):
+class Answer[Shape: BaseModel]:
     value: Shape
     provider: str
     """Who really answered: `Gemini`, `Groq` or `Claude`."""
@@ -60,5 +58,5 @@ class ModelSession(Protocol):
 
     calls: list[ModelCall]
 
-    async def ask(self, question: Question[Shape]) -> Answer[Shape]:
+    async def ask[Shape: BaseModel](self, question: Question[Shape]) -> Answer[Shape]:
         """A validated answer from the first provider that gives one, or `ModelError`."""

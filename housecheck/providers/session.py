@@ -7,12 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import monotonic
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import to_jsonable_python
 
 from housecheck.errors import ModelError
 from housecheck.providers.adapter import THINKING_TOKENS, CallError, Problem, Reply, Request
-from housecheck.providers.interface import Answer, ModelCall, Question, Role, Shape
+from housecheck.providers.interface import Answer, ModelCall, Question, Role
 from housecheck.providers.provider import Provider
 from housecheck.providers.schema import wire_schema
 from housecheck.settings import Settings
@@ -45,7 +45,7 @@ class Session:
         # A provider that hangs costs a run its call deadline once, not once per question.
         self._hung: set[Provider] = set()
 
-    async def ask(self, question: Question[Shape]) -> Answer[Shape]:
+    async def ask[Shape: BaseModel](self, question: Question[Shape]) -> Answer[Shape]:
         candidates = [
             _Candidate(provider)
             for provider in self._providers_for(question.role)
@@ -70,7 +70,7 @@ class Session:
         problems = "; ".join(f"{each.provider.vendor.name}: {each.problem}" for each in candidates)
         raise ModelError(f"No model answered ({problems}).")
 
-    async def _try(
+    async def _try[Shape: BaseModel](
         self, candidate: _Candidate, question: Question[Shape], request: Request
     ) -> Answer[Shape] | None:
         """One attempt, written in the ledger however it ends."""
@@ -121,7 +121,7 @@ class Session:
         return candidate.provider.resting_after
 
 
-def request_for(question: Question[Shape], *, grounding: bool) -> Request:
+def request_for[Shape: BaseModel](question: Question[Shape], *, grounding: bool) -> Request:
     return Request(
         instructions=f"{question.instructions}\n{_DATA_IS_NOT_ORDERS}",
         data=json.dumps(question.data, ensure_ascii=False, separators=(",", ":"), default=to_jsonable_python),
@@ -132,7 +132,7 @@ def request_for(question: Question[Shape], *, grounding: bool) -> Request:
     )
 
 
-def read(reply: Reply, shape: type[Shape]) -> Shape:
+def read[Shape: BaseModel](reply: Reply, shape: type[Shape]) -> Shape:
     if reply.problem:
         raise CallError(reply.problem)
     try:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import batched
 
 from housecheck.pantry.model import LegalAlert, ShelfProduct
 from housecheck.reports.document import (
@@ -71,6 +72,6 @@ def personal_notices(news: Sequence[tuple[str, Reason]]) -> Iterator[str]:
     for name, reason in sorted(news, key=lambda each: each[1].weight is not Weight.STOP):
         reasons[name].append(reason.text)
     lines = [shorten(f"• {name}: {' '.join(texts)}", _LONGEST_LINE) for name, texts in reasons.items()]
-    for start in range(0, len(lines), _PRODUCTS_PER_NOTICE):
+    for some in batched(lines, _PRODUCTS_PER_NOTICE, strict=False):
         lead = "On the pantry shelf, and a match for your profile. Only you are told."
-        yield "\n".join((lead, *lines[start : start + _PRODUCTS_PER_NOTICE]))
+        yield "\n".join((lead, *some))

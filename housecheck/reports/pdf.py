@@ -53,7 +53,7 @@ def to_pdf(document: Document) -> bytes:
         pages.box(LEFT, pages.y - 5, 46, 2.5, ACCENT)
         pages.skip(8)
         bands = [list(_bands(pages, block)) for block in document.blocks]
-        rooms = list(map(_room_for, document.blocks, bands))
+        rooms = list(map(_room_for, document.blocks, bands, strict=True))
         for position in reversed(range(len(rooms) - 1)):
             if isinstance(document.blocks[position], Heading):  # it stays with what follows
                 rooms[position] += _GAP + rooms[position + 1]

@@ -50,7 +50,7 @@ class Allergies:
         return tuple(rows.values())
 
     def reasons(self, *, every_remark: bool) -> Iterator[Reason]:
-        yield from map(self._match, self._matches, self._matches.values())
+        yield from map(self._match, self._matches, self._matches.values(), strict=True)
         yield from self._relatives()
         yield from self._loose_words()
         yield from self._suspects()

@@ -105,7 +105,7 @@ def gather(text: str, knowledge: Knowledge, kind: Kind | None = None) -> Facts:
 
 def _kind_of(text: str, entries: Sequence[Entry], records: Sequence[Record | None]) -> Kind:
     """Food or cosmetic on a clear majority. Otherwise both, so that neither's rules are passed over."""
-    votes = Counter(map(_vote, entries, records))
+    votes = Counter(map(_vote, entries, records, strict=True))
     for kind, other in ((Kind.FOOD, Kind.COSMETIC), (Kind.COSMETIC, Kind.FOOD)):
         if votes[kind] and votes[kind] >= _CLEAR_MAJORITY * votes[other]:
             return kind

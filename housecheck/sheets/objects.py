@@ -56,7 +56,7 @@ def _parse(text: str) -> Any:
         where = f"line {error.lineno}, column {error.colno}" if "\n" in text else f"column {error.colno}"
         kind = SeveralDocumentsError if error.msg == "Extra data" else InputError
         raise kind(f"This is not valid JSON ({error.msg.removesuffix(' at')} at {where}).") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("The JSON is nested too deeply, or holds a number too long to read.") from None
 
 

@@ -2,19 +2,15 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from typing import Generic, TypeVar
-
-_Entry = TypeVar("_Entry")
-_Outcome = TypeVar("_Outcome")
 
 
-class Batches(Generic[_Entry, _Outcome]):
-    def __init__(self, store: Callable[[list[_Entry]], Awaitable[_Outcome]]) -> None:
+class Batches[Entry, Outcome]:
+    def __init__(self, store: Callable[[list[Entry]], Awaitable[Outcome]]) -> None:
         self._store = store
-        self._waiting: list[tuple[_Entry, asyncio.Future[_Outcome]]] = []
+        self._waiting: list[tuple[Entry, asyncio.Future[Outcome]]] = []
         self._writer: asyncio.Task[None] | None = None
 
-    def add(self, entry: _Entry) -> asyncio.Future[_Outcome]:
+    def add(self, entry: Entry) -> asyncio.Future[Outcome]:
         """Resolves to what storing its batch gave, or fails with it."""
         stored = asyncio.get_running_loop().create_future()
         self._waiting.append((entry, stored))

@@ -165,7 +165,7 @@ class Database:
     def _translating_errors(self) -> Iterator[None]:
         try:
             yield
-        except (IntegrityError, ProgrammingError):
+        except IntegrityError, ProgrammingError:
             raise
         except DBAPIError as error:
             raise StorageError(self._failure(error.orig)) from error
@@ -185,7 +185,7 @@ def _url(settings: Settings) -> URL:
         return URL.create("sqlite+aiosqlite", database=str(settings.home / FILE_NAME))
     try:
         url = make_url(settings.database_url.get_secret_value())
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = None
     if not url or url.get_backend_name() not in ("postgres", "postgresql"):
         raise SetupError("DATABASE_URL must look like postgresql://user:password@host/name.")

@@ -4,8 +4,6 @@ SQL holds each text and its vector. Every process copies them into Qdrant as it 
 hit against SQL, so processes share no file but the database and a crash leaves nothing to repair.
 """
 
-from __future__ import annotations
-
 import asyncio
 import hashlib
 import logging
@@ -14,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum
 from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from sqlalchemy import bindparam, delete, select, update
 
@@ -38,7 +36,6 @@ _PAGE = 128
 _EMBEDDED_CHARACTERS = 300
 
 log = logging.getLogger(__name__)
-_Result = TypeVar("_Result")
 
 
 class Collection(StrEnum):
@@ -223,7 +220,7 @@ class Index:
         # One at a time: a search queues behind whatever is being embedded, and batches gain little.
         return [await self._run(vectors.embed, text[:_EMBEDDED_CHARACTERS]) for text in texts]
 
-    async def _run(self, work: Callable[..., _Result], *arguments: object) -> _Result:
+    async def _run[Result](self, work: Callable[..., Result], *arguments: object) -> Result:
         return await asyncio.get_running_loop().run_in_executor(self._worker, work, *arguments)
 
     def _load(self) -> Vectors:

@@ -58,7 +58,7 @@ async def file_lock(settings: Settings, name: str, *, wait: float = 60) -> Async
 
 
 @asynccontextmanager
-async def advisory_lock(session: "AsyncEngine", name: str, *, wait: float) -> AsyncIterator[None]:
+async def advisory_lock(session: AsyncEngine, name: str, *, wait: float) -> AsyncIterator[None]:
     """The same among replicas on one PostgreSQL database.
 
     `session` is a pool of one connection, which holds all of this process's locks. PostgreSQL grants a

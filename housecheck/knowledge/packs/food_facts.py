@@ -85,7 +85,11 @@ def _date(path: Path) -> date:
 def _merge(entries: Entries, path: Path) -> None:
     """Newer files replace what older ones say, but names add up: only some exports have the synonyms."""
     loaded = json.loads(text_of(path))
-    if not loaded or not isinstance(loaded, dict) or not all(map(_is_entry, loaded, loaded.values())):
+    if (
+        not loaded
+        or not isinstance(loaded, dict)
+        or not all(map(_is_entry, loaded, loaded.values(), strict=True))
+    ):
         raise MalformedError(f"{path.name} is not an Open Food Facts taxonomy")
     for key, entry in loaded.items():
         known = entries.setdefault(key, {"name": {}, "synonyms": {}})

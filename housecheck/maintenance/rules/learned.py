@@ -55,7 +55,7 @@ def _doubtful(reading: Reading) -> Iterator[tuple[Passage, float, tuple[Token, .
             yield passage, by_words, tokens(reading, passage.start, passage.end)
 
 
-def _opinion(passage: Passage, by_words: float, in_order: "Verdict") -> Opinion:
+def _opinion(passage: Passage, by_words: float, in_order: Verdict) -> Opinion:
     score = round(by_words + in_order.score - _CONTEXT * passage.out_of_context, 2)
     kind = in_order.kind if in_order.kind_share >= _SURE_OF_KIND else UNSURE
     return Opinion(score, kind, passage.start, passage.end)
@@ -76,7 +76,7 @@ def _opening(reading: Reading) -> tuple[Token, ...]:
     return tokens(reading, first.start, first.end) if first else ()
 
 
-def _consider(wordings: list[tuple[Token, ...]]) -> "dict[tuple[Token, ...], Verdict]":
+def _consider(wordings: list[tuple[Token, ...]]) -> dict[tuple[Token, ...], Verdict]:
     if not wordings:
         return {}
     from housecheck.maintenance.rules.network import consider  # NumPy is slow to import.

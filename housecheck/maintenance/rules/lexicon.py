@@ -22,7 +22,7 @@ class Phrase:
     """The words so far: the concept that they name, if any, and the words that may follow."""
 
     concept: str | None = None
-    longer: dict[str, "Phrase"] = field(default_factory=dict)
+    longer: dict[str, Phrase] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

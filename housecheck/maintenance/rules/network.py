@@ -4,9 +4,10 @@ Its word vectors began as those of a pretrained model, so a word that no trainin
 resembles its neighbours in meaning. scripts/emergencies/network.py is the same network, for training.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
@@ -54,11 +55,11 @@ def stored_network() -> _Network:
 def consider(passages: Iterable[_Passage]) -> dict[_Passage, Verdict]:
     """Passages of about one length are read side by side, in a fraction of the time that each takes alone."""
     waiting = sorted(dict.fromkeys(passages), key=len)
-    batches = (waiting[at : at + _PASSAGES_AT_ONCE] for at in range(0, len(waiting), _PASSAGES_AT_ONCE))
+    batches = batched(waiting, _PASSAGES_AT_ONCE, strict=False)
     return dict(zip(waiting, (verdict for batch in batches for verdict in _verdicts(batch)), strict=True))
 
 
-def _verdicts(passages: list[_Passage]) -> Iterator[Verdict]:
+def _verdicts(passages: Sequence[_Passage]) -> Iterator[Verdict]:
     network = stored_network()
     weights = network.weights
     hidden = np.maximum(_read_both_ways(passages, network) @ weights["hidden"] + weights["hidden_bias"], 0)
@@ -73,7 +74,7 @@ def _verdicts(passages: list[_Passage]) -> Iterator[Verdict]:
         )
 
 
-def _read_both_ways(passages: list[_Passage], network: _Network) -> _Floats:
+def _read_both_ways(passages: Sequence[_Passage], network: _Network) -> _Floats:
     """For each passage, the highest value that each unit reached. Half of the units read it backwards."""
     carry, carry_bias = network.weights["carry"], network.weights["carry_bias"]
     units = len(carry)
@@ -90,7 +91,7 @@ def _read_both_ways(passages: list[_Passage], network: _Network) -> _Floats:
     return highest
 
 
-def _inputs(passages: list[_Passage], network: _Network) -> _Floats:
+def _inputs(passages: Sequence[_Passage], network: _Network) -> _Floats:
     """By word, then by passage. Past a passage's end they are infinite, so its gates keep its last state."""
     weights = network.weights
     inputs = np.full((max(map(len, passages)), len(passages), len(weights["input_bias"])), np.inf, np.float32)

@@ -188,7 +188,7 @@ def _text(cell: str) -> str:
 def _json(text: str) -> object:
     try:
         return from_json(text)  # It refuses half a character, which would break every later export.
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise InputError("is no longer the JSON that was exported. Restore the cell or clear it") from None
 
 
@@ -199,5 +199,5 @@ def _cost(text: str) -> float:
 def _recurrence(text: str) -> Recurrence:
     try:
         return Recurrence.model_validate_json(text) if text.startswith("{") else parse_recurrence(text)
-    except (InputError, ValidationError):
+    except InputError, ValidationError:
         raise InputError('is not a repeat. Write it like "every 2 weeks on Monday"') from None

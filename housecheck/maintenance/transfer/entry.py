@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from pydantic import BaseModel, Field, computed_field
 
@@ -11,7 +10,6 @@ from housecheck.maintenance.items import Event, StoredItem
 from housecheck.maintenance.vocabulary import Hazard
 from housecheck.text import count, shorten
 
-_Value = TypeVar("_Value")
 _MOST_LISTED = 10
 _LONGEST_ID = 100
 
@@ -81,7 +79,9 @@ def listed(things: Sequence[object]) -> str:
     return ", ".join(map(str, things[:_MOST_LISTED])) + ", …" * (len(things) > _MOST_LISTED)
 
 
-def read_cell(column: str, text: str, parse: Callable[[str], _Value], problems: list[str]) -> _Value | None:
+def read_cell[Value](
+    column: str, text: str, parse: Callable[[str], Value], problems: list[str]
+) -> Value | None:
     """Parsers word their refusal to follow the column's name and the cell's text."""
     try:
         return parse(text)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from housecheck.clock import Clock
 from housecheck.errors import InputError
@@ -23,7 +23,6 @@ from housecheck.maintenance.transfer.series import CONTINUING, set_sleep
 from housecheck.sheets.model import Row, key
 from housecheck.text import accept
 
-_Value = TypeVar("_Value")
 _UNITS = {"daily": "days", "weekly": "weeks", "monthly": "months", "yearly": "years"}
 _NO_REPEAT = frozenset({"no", "never", "once", "oneoff", "onetime", "norepeat", "doesnotrepeat", "false"})
 
@@ -73,7 +72,7 @@ class _Cells:
     def text(self, field: str) -> str:
         return self._read(column, keep=False) if (column := self.first(field)) else ""
 
-    def take(self, field: str, parse: Callable[[str], _Value], *, keep: bool = False) -> _Value | None:
+    def take[Value](self, field: str, parse: Callable[[str], Value], *, keep: bool = False) -> Value | None:
         for column in self._layout.get(field, ()):
             if column in self.remaining and not values.is_blank(text := self._read(column, keep=keep)):
                 return self._parse(column, text, parse)
@@ -94,8 +93,8 @@ class _Cells:
             self.remaining[column] if keep else self.remaining.pop(column)
         )
 
-    def _parse(self, column: str, text: str, parse: Callable[[str], _Value]) -> _Value | None:
-        value: _Value | None = self.sheet.parsed.get((column, text))
+    def _parse[Value](self, column: str, text: str, parse: Callable[[str], Value]) -> Value | None:
+        value: Value | None = self.sheet.parsed.get((column, text))
         if value is None:
             value = self.sheet.parsed[column, text] = read_cell(column, text, parse, self.problems)
         return value

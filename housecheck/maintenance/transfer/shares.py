@@ -8,20 +8,17 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from subprocess import DEVNULL, PIPE, Popen
 from threading import Event
-from typing import TypeVar
 
 from housecheck.sheets.model import Row
-
-_Result = TypeVar("_Result")
 
 HEAD_START = 1_600
 """About as many rows as this process reads while the other one starts and reports."""
 ROWS_AT_ONCE = 200
 
 
-def in_shares(
-    read: Callable[[list[Row]], _Result], rows: list[Row], abandoned: Event | None
-) -> list[_Result]:
+def in_shares[Result](
+    read: Callable[[list[Row]], Result], rows: list[Row], abandoned: Event | None
+) -> list[Result]:
     """`read` of each few rows, in order. It must pickle, and so must its result.
 
     Whatever the other process fails to read is read here. Both stop once `abandoned` is set.
@@ -33,7 +30,7 @@ def in_shares(
         job = pickle.dumps((read, rows[middle:]))
         # Not multiprocessing: a fork is unsafe among threads, and a spawn imports the whole program again.
         other = Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
-    except (pickle.PicklingError, OSError):  # a time zone that was read from a file does not pickle
+    except pickle.PicklingError, OSError:  # a time zone that was read from a file does not pickle
         return _in_steps(read, rows, abandoned)
     with other, ThreadPoolExecutor(1) as waiting:
         exchange = waiting.submit(other.communicate, job)
@@ -44,9 +41,9 @@ def in_shares(
     return first + (_in_steps(read, rows[middle:], abandoned) if other.returncode else pickle.loads(answer))
 
 
-def _in_steps(
-    read: Callable[[list[Row]], _Result], rows: list[Row], abandoned: Event | None = None
-) -> list[_Result]:
+def _in_steps[Result](
+    read: Callable[[list[Row]], Result], rows: list[Row], abandoned: Event | None = None
+) -> list[Result]:
     results = []
     for start in range(0, len(rows), ROWS_AT_ONCE):
         if abandoned and abandoned.is_set():

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from typing import TypeVar
 
 from housecheck.errors import InputError
 from housecheck.maintenance.items import Resolution, Status
@@ -10,10 +9,8 @@ from housecheck.maintenance.vocabulary import Category
 from housecheck.sheets.model import key
 from housecheck.text import fold, shorten
 
-_Meaning = TypeVar("_Meaning")
 
-
-def _words(meanings: Mapping[_Meaning, str]) -> dict[str, _Meaning]:
+def _words[Meaning](meanings: Mapping[Meaning, str]) -> dict[str, Meaning]:
     return {key(word): meaning for meaning, words in meanings.items() for word in words.split(",")}
 
 

@@ -26,7 +26,7 @@ def migrate(connection: Connection) -> None:
     command.upgrade(alembic_config(connection), HEAD)
 
 
-def alembic_config(connection: Connection) -> "Config":
+def alembic_config(connection: Connection) -> Config:
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})

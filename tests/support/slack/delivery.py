@@ -95,7 +95,7 @@ class Delivery:
             async with asyncio.timeout(self._deadline):
                 await carry(targets[turn % len(targets)], request, f"envelope-{turn}", settle)
                 await asyncio.shield(outcome)
-        except (TimeoutError, ConnectionError, aiohttp.ClientError):
+        except TimeoutError, ConnectionError, aiohttp.ClientError:
             settle(None)
         return outcome.result()
 
