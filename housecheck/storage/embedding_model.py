@@ -15,6 +15,7 @@ TOKENIZER = "tokenizer.json"
 WEIGHTS = "onnx/model_quantized.onnx"
 """In eight bits, which takes a third of the memory and finds the same duplicates."""
 _FILES = (TOKENIZER, WEIGHTS)
+_LONGEST_WAIT_SECONDS = 86_400
 
 
 def is_in(folder: Path) -> bool:
@@ -46,7 +47,9 @@ async def download(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import constants, hf_hub_download
 
+    # Slow mirrors ask for a wait of years, which overflows the poll with which httpcore2 connects.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_SECONDS)
     for file in _FILES:
         hf_hub_download(NAME, file, revision=_REVISION, local_dir=sys.argv[1], token=False)

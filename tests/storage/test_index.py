@@ -136,11 +136,13 @@ async def test_a_stalled_download_holds_nobody_up_and_ends_when_cancelled(start,
         silent.setblocking(False)
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent.getsockname()[1]}")
         monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("HF_HUB_ETAG_TIMEOUT", str(10**9))
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         index = await start(semantic_index=True, embedding_folder=tmp_path / "model")
         await index.add(NAMES, LEARNED)
         downloading = asyncio.create_task(index.catch_up())
         connection, _ = await loop.sock_accept(silent)
+        assert await loop.sock_recv(connection, 4) == b"HEAD"
         assert await nearest(index, "yuzu") == []
         downloading.cancel()
         with connection:
