@@ -36,7 +36,7 @@ def verdict(passed: bool) -> str:
 
 
 def refusals_by_command() -> Iterator[Row]:
-    run_command("history")
+    run_command("items", "add", "tap drips")  # for the note to go on
     for title, arguments, content, words in cases.COMMANDS:
         Path(cases.FILE).write_bytes(content())
         done = run_command(*arguments, megabytes=CAP_MEGABYTES, cpu_seconds=CAP_SECONDS)

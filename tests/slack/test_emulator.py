@@ -229,7 +229,7 @@ async def test_a_profile_form_app_home_a_scan_and_a_team_check(ana):
     await ana.click("PDF", report)
     assert [file["filetype"] for file in await ana.files()] == ["pdf"]
     await ana.command("/scan team sugar, whey")
-    assert "this matters to ana" in as_text(await ana.latest(ana.direct))
+    assert "this matters to you" in as_text(await ana.latest(ana.direct))
 
 
 async def test_an_export_is_uploaded_and_downloaded_again_for_an_import(ana):
