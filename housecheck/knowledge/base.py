@@ -13,7 +13,7 @@ from housecheck.knowledge.wording import resolve
 from housecheck.settings import Settings
 
 _LONGEST_NAME = 300
-_NAMES_REMEMBERED = 20_000
+_NAMES_REMEMBERED = 8_000
 
 
 class Knowledge:

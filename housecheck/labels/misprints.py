@@ -31,7 +31,7 @@ class Misprints:
         self._misspelt = words["misspelt"]
         self._innocent = frozenset(words["innocent"])
         self._is_word = is_word
-        self._meant = lru_cache(maxsize=20_000)(self._read)
+        self._meant = lru_cache(maxsize=8_000)(self._read)
 
     def restore(self, tokens: Tokens) -> Tokens:
         meant = [self._meant(word) if len(word) <= _LONGEST_WORD else () for word in tokens.words]

@@ -88,7 +88,7 @@ def _candidates(sheet: Sheet) -> Iterator[tuple[int, int, str]]:
             yield start, end, "".join(tokens.words[start:end])
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=8_000)
 def _nearest(word: str) -> tuple[str, bool] | None:
     names, key = _names(), singular(word)
     if key in names.innocent:

@@ -89,7 +89,7 @@ class Vocabulary:
         self._words = frozenset(" ".join(self._phrases).split())
         warnings = {key: words_in(value) for key, value in read_table(TABLES / "slips.ini").items("warnings")}
         self._misprints = Misprints(warnings, lambda word: singular(word) in self._words)
-        self._look_up = lru_cache(maxsize=20_000)(self._analyse)
+        self._look_up = lru_cache(maxsize=8_000)(self._analyse)
 
     def _add(self, value: str, term: Term, language: str) -> None:
         phrases = phrases_in(value)
